@@ -1,0 +1,1 @@
+"""Where the other packages meet: command line, web server, workers and drawing."""

@@ -1,0 +1,1 @@
+"""The game without pictures: koans, rules, the solver and the round."""

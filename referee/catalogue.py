@@ -1,0 +1,28 @@
+"""The colours and plain pieces that the referee knows."""
+
+from typing import NamedTuple
+
+PLATE = 1
+BRICK = 3
+
+COLOURS = (
+    "red", "blue", "yellow", "green", "white", "black", "orange",
+    "lime", "grey", "brown", "tan", "pink", "purple", "azure",
+)  # fmt: skip
+
+
+class Shape(NamedTuple):
+    """A piece's form, whichever way it is turned: studs across, studs along, plates high."""
+
+    width: int
+    length: int
+    height: int
+
+
+_FOOTPRINTS = [(1, n) for n in (1, 2, 3, 4, 6, 8, 10, 12, 16)] + [(2, n) for n in (2, 3, 4, 6, 8, 10)]
+_PLATE_ONLY = [(1, 5), (4, 4), (4, 6), (4, 8)]
+
+CATALOGUE = (
+    *(Shape(*footprint, BRICK) for footprint in _FOOTPRINTS),
+    *(Shape(*footprint, PLATE) for footprint in _FOOTPRINTS + _PLATE_ONLY),
+)
