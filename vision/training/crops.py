@@ -1,0 +1,88 @@
+"""Renders the training crops into shards on disk. A shard's number is its seed, so a run can be resumed."""
+
+from pathlib import Path
+
+import numpy as np
+from numpy.random import Generator
+
+from vision.arrays import Floats
+from vision.camera import Camera, facing
+from vision.training import scene as kinds
+from vision.training.koans import STYLES, random_cluster, random_colours
+from vision.training.staging import Stage, log_uniform, looking_at
+from vision.training.tracer import render
+from vision.training.truth import COLOUR_INDEX, truth
+
+SIDE_PX = 128
+SHARD_CROPS = 250
+LABEL_STEPS = 60  # labels are stored as bytes, this many steps to 1
+CROP = np.dtype([("light", "f2", (SIDE_PX, SIDE_PX, 3)), ("labels", "i1", (SIDE_PX // 2, SIDE_PX // 2, COLOUR_INDEX + 1))])
+
+
+def _arranged(rng: Generator) -> tuple[Stage, float, float]:
+    """A stage, with the camera's bearing and elevation."""
+    stage, colours = Stage(rng, duplo=rng.random() < 0.16), random_colours(rng)
+    layout = rng.choice(["standing", "lying", "loose", "odd", "empty"], p=[0.44, 0.29, 0.2, 0.04, 0.03])
+    bearing = rng.uniform(0, 360)
+    elevation = rng.uniform(15, 52) if rng.random() < 0.75 else rng.uniform(3, 90)
+    if layout == "standing":
+        style = str(rng.choice(STYLES, p=[0.45, 0.2, 0.17, 0.18]))
+        stage.add_cluster(random_cluster(rng, int(rng.integers(2, 13)), style, colours))
+    elif layout == "lying":
+        style = str(rng.choice(STYLES, p=[0.05, 0.62, 0.05, 0.28]))
+        stage.add_cluster(random_cluster(rng, int(rng.integers(1, 9)), style, colours), tip=-90)
+        elevation = 90 - min(abs(rng.normal(0, 24)), 62)
+        bearing = bearing if rng.random() < 0.65 else rng.normal(0, 15)
+    elif layout == "loose":
+        square, crowded = rng.random() < 0.3, rng.random() < 0.5
+        for _ in range(rng.choice([1, 1, 2, 3, 5])):
+            pieces = random_cluster(rng, int(rng.choice([1, 1, 1, 1, 2, 3])), "free", colours)
+            heading = rng.normal(0, 4) if square else rng.uniform(0, 360)
+            stage.add_cluster(pieces, heading=heading, gap=rng.uniform(0, 0.3) if crowded else rng.uniform(0.5, 3))
+        elevation = rng.uniform(20, 70) if rng.random() < 0.55 else rng.uniform(70, 90)
+    if layout == "odd" or rng.random() < 0.025:
+        stage.add_odd_part()
+    if layout == "standing" and rng.random() < 0.12:
+        stage.add_cluster(random_cluster(rng, int(rng.integers(1, 5)), "free", colours), heading=rng.uniform(0, 360))
+    for _ in range(rng.choice([0, 0, 0, 1, 2])):
+        stage.add_stone()
+    for _ in range(3 if layout == "empty" else rng.choice([0, 0, 0, 0, 1, 2])):
+        stage.add_clutter()
+    if layout in ("standing", "loose") and rng.random() < 0.06:
+        stage.add_baseplate()
+    return stage, bearing, elevation
+
+
+def _aimed(rng: Generator, stage: Stage, bearing: float, elevation: float) -> Camera:
+    """Most crops are near the pitch at which koans are read; the others teach the network to find them."""
+    pitch = log_uniform(rng, *[(15, 26), (4, 15), (26, 50)][rng.choice(3, p=[0.69, 0.25, 0.06])])
+    points = np.concatenate([stage.points(kinds.PIECE), stage.points(kinds.ODD)])
+    if not len(points) or rng.random() < 0.05:
+        points = np.concatenate([points, stage.points(kinds.CLUTTER)]).clip(-12, 12)
+    target = points[rng.integers(len(points), size=3)].mean(axis=0) + rng.normal(0, 12 / pitch, 3) * [1, 1, 0.2]
+    distance = max(log_uniform(rng, 11, 70), np.linalg.norm(points - target, axis=1).max() + 5, 130 / pitch)
+    roll = rng.normal(0, 4) if rng.random() < 0.9 else rng.uniform(0, 360)
+    straight = looking_at(target, distance, bearing, elevation, roll, pitch * distance, np.zeros(2))
+    off_axis = np.array([*rng.normal(0, 0.14, 2), 1])
+    swing = facing(off_axis).T
+    focal_px = straight.focal_px / float(np.linalg.norm(off_axis))
+    return Camera(swing @ straight.rotation, swing @ straight.shift, focal_px, SIDE_PX / 2 - off_axis[:2] * focal_px)
+
+
+def random_crop(rng: Generator) -> tuple[Floats, Floats]:
+    """Linear light, and its labels as stored."""
+    stage, bearing, elevation = _arranged(rng)
+    scene, camera = stage.scene(), _aimed(rng, stage, bearing, elevation)
+    labels = truth(scene, camera, SIDE_PX, SIDE_PX)
+    labels[..., :COLOUR_INDEX] *= LABEL_STEPS
+    return render(rng, scene, camera, SIDE_PX, SIDE_PX), np.rint(labels).clip(-127, 127)
+
+
+def write_shard(folder: Path, number: int) -> None:
+    path = folder / f"{number:05}.npy"
+    if not path.exists():
+        rng = np.random.default_rng([1, number])
+        unfinished = path.with_suffix(".part")
+        with unfinished.open("wb") as file:
+            np.save(file, np.array([random_crop(rng) for _ in range(SHARD_CROPS)], CROP))
+        unfinished.rename(path)

@@ -1,0 +1,153 @@
+"""Plastic colours, and procedural textures for tables. All results are linear RGB."""
+
+from collections.abc import Callable
+from functools import cache
+
+import cv2
+import numpy as np
+import skimage.data
+from numpy.random import Generator
+
+from vision.arrays import Floats
+
+SIDE = 512
+TEXTURE_COUNT = 360
+
+# The commonest shade of each name comes first, as both Rebrickable and LDraw give it where they differ.
+SHADES = {
+    "red": "C91A09 B40000 C4202A D0182C 8A1218",
+    "blue": "0055BF 1E5AA8 0D47B0 14396E 4F86D0",
+    "yellow": "F2CD37 FAC80A F5C518 F6B92A",
+    "green": "237841 00852B 12804A 4B9F4A 1B5236",
+    "white": "F4F4F4 F2F2EE ECEFF2 F0ECE0",
+    "black": "05131D 1B2A34 1A1A1C 242426",
+    "orange": "FE8A18 D67923 F86E14",
+    "lime": "BBE90B A5CA18 9CC23A",
+    "grey": "A0A5A9 969696 6C6E68 646464",
+    "brown": "582A12 5F3109 6B3F27",
+    "tan": "E4CD9E D7BA8C B0A06F 958A73",
+    "pink": "E4ADC8 FC97AC C870A0 D3359D",
+    "purple": "3F3691 81007B 5F2A8C A06EB9",
+    "azure": "36AEBF 68C3E2 078BC9 9FC3E9",
+}
+_TABLES = "E8E8E4 D8D8D8 E4DCCB D2C0A0 C89C64 A87040 6B4028 3A2A22 909090 505258 1E1E20 2F6B48 3C4C80"
+_PHOTOS = ("brick", "grass", "gravel", "coffee", "astronaut", "rocket", "chelsea", "page", "camera", "coins")
+
+
+def _linear(code: str) -> Floats:
+    srgb = np.array(list(bytes.fromhex(code))) / 255
+    return np.asarray(((srgb + 0.055) / 1.055) ** 2.4)
+
+
+def plastic(rng: Generator, colour: str) -> Floats:
+    shades = [_linear(code) for code in SHADES[colour].split()]
+    first, second = (shades[int(len(shades) * rng.random() ** 1.6)] for _ in range(2))
+    mix = rng.uniform(0, 0.4)
+    tint = np.exp(rng.normal(0, 0.02 if colour in ("white", "grey") else 0.08, 3))
+    return np.asarray(np.clip(((1 - mix) * first + mix * second) * tint, 0.004, 0.92))
+
+
+def table_colour(rng: Generator) -> Floats:
+    if rng.random() < 0.17:
+        return np.asarray(rng.uniform(0.1, 0.9, 3) ** 2.2)
+    codes = _TABLES.split()
+    colour = _linear(codes[int(len(codes) * rng.random() ** 1.5)])
+    return np.asarray(np.clip(colour * np.exp(rng.normal(0, 0.05, 3) + rng.normal(-0.08, 0.15)), 0, 0.88))
+
+
+def _noise(rng: Generator, rows: int, columns: int) -> Floats:
+    return cv2.resize(rng.normal(size=(rows, columns)).astype(np.float32), (SIDE, SIDE), interpolation=cv2.INTER_CUBIC)
+
+
+def _clouds(rng: Generator) -> Floats:
+    slope = rng.uniform(-0.6, 0.3)
+    layers = np.sum([_noise(rng, n, n) * n**slope for n in (4, 10, 24, 60, 150, 400)], axis=0)
+    return np.asarray(layers / layers.std())
+
+
+def _scratches(rng: Generator, count: int) -> Floats:
+    marks = np.zeros((SIDE, SIDE), np.uint8)
+    for _ in range(count):
+        start = rng.integers(0, SIDE, 2)
+        end = start + rng.normal(0, rng.choice([1, 8, 40]), 2).astype(int)
+        cv2.line(marks, start.tolist(), end.tolist(), int(rng.integers(40, 255)), 1, cv2.LINE_AA)
+    return marks / 255
+
+
+def _plain(rng: Generator) -> Floats:
+    return np.asarray(np.exp(_clouds(rng) * rng.uniform(0, 0.05) - _scratches(rng, int(rng.integers(12))) * 0.5))
+
+
+def _speckled(rng: Generator) -> Floats:
+    return np.asarray(np.exp(_clouds(rng) * rng.uniform(0.05, 0.3)))
+
+
+def _wood(rng: Generator) -> Floats:
+    rows = np.arange(SIDE)[:, None]
+    rings = np.sin(rows * rng.uniform(0.1, 0.9) + _noise(rng, 10, 4) * rng.uniform(0.5, 6)) * rng.random()
+    fibres = _noise(rng, 300, int(rng.integers(4, 50))) * rng.random() + _noise(rng, 50, 4) * rng.random()
+    joints = (rows % rng.integers(60, 400) < 2) * rng.uniform(-0.3, 1.2)
+    grain = (rings + fibres) * rng.uniform(0.03, 0.28) - joints + _scratches(rng, int(rng.choice([0, 0, 200])))
+    return np.asarray(np.exp(grain[..., None] * np.array([0.85, 1, 1.2])))
+
+
+def _cloth(rng: Generator) -> Floats:
+    wave = np.sin(np.arange(SIDE) * rng.uniform(0.8, 2.5))
+    threads = np.outer(wave, wave) * rng.random() + _noise(rng, 400, 60) + _noise(rng, 60, 400)
+    return np.asarray(np.exp(threads * rng.uniform(0.02, 0.15) + _noise(rng, 6, 14) * rng.uniform(0, 0.15)))
+
+
+def _printed(rng: Generator) -> Floats:
+    """Dots, ruled lines, grids and checks."""
+    phase = np.abs(np.arange(SIDE) / rng.choice([8, 8, 16, 16, 32, 64]) % 1 - 0.5) * 2
+    x, y = np.meshgrid(phase, phase)
+    patterns = [np.hypot(x, y), np.hypot(x, y), np.maximum(x, y), 4 * x, 4 * np.minimum(x, y), (x > 0.5) ^ (y > 0.5)]
+    ink = np.clip((rng.uniform(0.4, 0.8) - patterns[rng.integers(len(patterns))]) * 6 + 0.5, 0, 1)
+    shade = rng.uniform(0.02, 0.12) if rng.random() < 0.6 else rng.uniform(0.2, 1, 3)
+    return np.asarray(1 + ink[..., None] * (shade - 1))
+
+
+def _collage(rng: Generator) -> Floats:
+    sheet = np.full((SIDE, SIDE, 3), 200, np.uint8)
+    for _ in range(rng.integers(4, 50)):
+        ink = (rng.integers(0, 255, rng.choice([1, 3])) * np.ones(3)).tolist()
+        spot, size, kind = rng.integers(0, SIDE, 2), int(rng.integers(5, 90)), rng.integers(5)
+        if kind == 0:
+            cv2.circle(sheet, spot.tolist(), size // 2, ink, int(rng.choice([-1, 2])), cv2.LINE_AA)
+        elif kind == 1:
+            cv2.fillPoly(sheet, [(spot + rng.normal(0, size, (3, 2))).astype(np.int32)], ink, cv2.LINE_AA)
+        elif kind == 2:
+            cv2.line(sheet, spot.tolist(), rng.integers(0, SIDE, 2).tolist(), ink, size // 8 + 1, cv2.LINE_AA)
+        elif kind == 3:
+            cv2.rectangle(sheet, spot.tolist(), (spot + rng.integers(4, 120, 2)).tolist(), ink, int(rng.choice([-1, 6])))
+        else:
+            text = bytes(rng.integers(48, 122, 9).tolist()).decode()
+            cv2.putText(sheet, text, spot.tolist(), cv2.FONT_HERSHEY_SIMPLEX, size / 60, ink, 2, cv2.LINE_AA)
+    return np.asarray((sheet / 200) ** 2.2)
+
+
+def _photo(rng: Generator) -> Floats:
+    picture = getattr(skimage.data, str(rng.choice(_PHOTOS)))()
+    return np.asarray((cv2.resize(picture, (SIDE, SIDE)) / 170 + 0.05) ** rng.uniform(0.7, 2.2))
+
+
+_MAKERS: tuple[Callable[[Generator], Floats], ...] = (
+    *(_plain, _plain, _plain, _plain, _wood, _wood, _wood, _cloth, _cloth, _speckled),
+    *(_printed, _printed, _collage, _collage, _photo),
+)
+HOMELY_TEXTURES = 10  # the first of the makers: those that look like a bare table
+
+
+@cache
+def texture(number: int) -> Floats:
+    """A pattern near 1 that multiplies a table's colour."""
+    pattern = _MAKERS[number % len(_MAKERS)](np.random.default_rng(number)).reshape(SIDE, SIDE, -1)
+    return np.ascontiguousarray(np.broadcast_to(pattern, (SIDE, SIDE, 3)), np.float32)
+
+
+@cache
+def wear() -> Floats:
+    """Scuffs, and the two slopes of the ripples that moulding leaves in a flat face."""
+    rng = np.random.default_rng(0)
+    scuffs = _scratches(rng, 500) + 0.06 * _clouds(rng)
+    return np.stack([scuffs, _noise(rng, 30, 30), _noise(rng, 30, 30)], axis=-1).astype(np.float32)

@@ -1,0 +1,73 @@
+"""A scene as the tracer takes it. Lengths are in studs, and the table is the plane z = 0."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from vision.arrays import Floats
+
+BOX, BALL, CYLINDER, SLOPE = range(4)
+CLUTTER, PIECE, ODD = range(3)
+NO_STUDS, SOLID_STUDS, HOLLOW_STUDS = range(3)
+
+# A solid is aligned with the axes of its group.
+SOLID = np.dtype(
+    [
+        ("form", "i8"),
+        ("role", "i8"),
+        ("studs", "i8"),
+        ("colour", "i8"),
+        ("group", "i8"),
+        ("pierced", "i8"),
+        ("low", "f8", 3),
+        ("high", "f8", 3),
+        ("albedo", "f8", 3),
+        ("lean", "f8", 3),  # no piece sits quite square, so neighbours catch the light differently
+        ("seam", "f8"),  # how much of the scene's seam darkness this piece has
+    ]
+)
+# A group's point p is at `turn @ p + origin` in the world. It owns solids `first` up to `stop`.
+GROUP = np.dtype(
+    [("turn", "f8", (3, 3)), ("origin", "f8", 3), ("low", "f8", 3), ("high", "f8", 3), ("first", "i8"), ("stop", "i8")]
+)
+LAMP = np.dtype([("position", "f8", 3), ("power", "f8", 3), ("spread", "f8")])
+
+
+class Table(NamedTuple):
+    """A textured rectangle above a textured floor."""
+
+    texture: Floats
+    colour: Floats
+    floor_texture: Floats
+    floor_colour: Floats
+    heading: float
+    texels_per_stud: float
+    edges: Floats  # least x, greatest x, least y, greatest y, along the heading
+    gloss: float
+    roughness: float
+
+
+class Finish(NamedTuple):
+    """How the plastic looks."""
+
+    wear: Floats
+    scuffs: float
+    ripple: float
+    bevel: float
+    gap: float
+    seam_depth: float
+    level_seams: float  # stacked pieces close tighter than neighbours do
+    gloss: float
+    shininess: float
+    glow: float  # light that passes through the plastic into its shadows
+    lettering: float
+
+
+class Scene(NamedTuple):
+    solids: Floats
+    groups: Floats
+    lamps: Floats
+    sky: Floats
+    sky_slope: Floats
+    table: Table
+    finish: Finish

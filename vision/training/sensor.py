@@ -1,0 +1,47 @@
+"""What a camera does to light: exposure, white balance, tone, blur, noise, sharpening and JPEG."""
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from vision.arrays import Floats
+from vision.training.staging import log_uniform
+
+
+def _toned(rng: Generator, light: Floats, rough: float) -> Floats:
+    level = float(light[::4, ::4].mean()) ** rng.uniform(0.2, 0.8)
+    gain = 0.51 / level * np.exp(rng.normal(-0.1, 0.38 * rough) - (rng.random() < 0.07 * rough) * rng.uniform(0, 1.2))
+    cast = rng.choice([0.04, 0.1, 0.22]) * rough
+    balance = np.exp(rng.normal(0.25 * cast, cast) * np.array([0.8, 0, -1.2]) + rng.normal(0, cast / 4, 3))
+    ramps = [np.exp(np.linspace(-1, 1, n, dtype=np.float32) * np.float32(rng.normal(0, 0.1))) for n in light.shape[:2]]
+    vivid = float(np.exp(rng.normal(0, 0.13 * rough)))
+    mixing = (vivid * np.eye(3) + (1 - vivid) / 3 + rng.normal(0, 0.012 * rough, (3, 3))) * gain * balance
+    exposed = cv2.transform(light * np.outer(*ramps)[..., None], mixing)
+    exposed = np.maximum(exposed + np.float32(rng.uniform(-0.004, 0.03) * rng.random() ** 2), 1e-5)
+    shoulder = np.float32(rng.choice([0, rng.uniform(0, 0.8)]))
+    compressed = exposed * (1 + shoulder / 3) / (1 + shoulder * exposed)
+    return np.minimum(cv2.pow(compressed, float(np.exp(rng.normal(0, 0.11 * rough))) / 2.2), 1)
+
+
+def _jpeg(picture: Floats, quality: int) -> Floats:
+    _, data = cv2.imencode(".jpg", cv2.convertScaleAbs(picture[..., ::-1], alpha=255), [cv2.IMWRITE_JPEG_QUALITY, quality])
+    return np.asarray(cv2.imdecode(data, cv2.IMREAD_COLOR_RGB), np.float32) / 255
+
+
+def photographed(rng: Generator, light: Floats, rough: float = 1.0) -> Floats:
+    """From linear RGB to sRGB in 0-1. `rough` scales how far the camera strays from a good one."""
+    picture, size = _toned(rng, light, rough), light.shape[1::-1]
+    if rng.random() < 0.45 * rough:
+        picture = cv2.GaussianBlur(picture, (0, 0), log_uniform(rng, 0.4, 1.3), sigmaY=log_uniform(rng, 0.4, 1.3))
+    if rng.random() < 0.17 * rough:  # a small or distant koan, which the reader enlarges
+        scale = rng.uniform(0.35, 0.85)
+        picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    grain = rng.standard_normal((*picture.shape[:2], rng.choice([1, 3])), dtype=np.float32)
+    picture = picture + grain * np.float32(log_uniform(rng, 0.0008, 0.007 if rng.random() < 0.8 else 0.03))
+    if rng.random() < 0.35:
+        sharpening = rng.uniform(0.2, 1.3)
+        picture = cv2.addWeighted(picture, 1 + sharpening, cv2.GaussianBlur(picture, (0, 0), 1.1), -sharpening, 0)
+    picture = np.clip(picture, 0, 1)
+    if picture.shape[1::-1] != size or rng.random() < 0.3:
+        picture = _jpeg(picture, int(rng.integers(60, 98)))
+    return np.clip(cv2.resize(picture, size, interpolation=cv2.INTER_CUBIC), 0, 1)
