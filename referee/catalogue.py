@@ -18,6 +18,15 @@ class Shape(NamedTuple):
     length: int
     height: int
 
+    @property
+    def size(self) -> str:
+        """The footprint as players say it: "2x4"."""
+        return f"{self.width}x{self.length}"
+
+    @property
+    def kind(self) -> str:
+        return {PLATE: "plate", BRICK: "brick"}.get(self.height, f"piece {self.height} plates high")
+
 
 _FOOTPRINTS = [(1, n) for n in (1, 2, 3, 4, 6, 8, 10, 12, 16)] + [(2, n) for n in (2, 3, 4, 6, 8, 10)]
 _PLATE_ONLY = [(1, 5), (4, 4), (4, 6), (4, 8)]
