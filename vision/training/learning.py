@@ -1,0 +1,97 @@
+"""The training loop. It resumes from its checkpoint, and takes up new shards as they appear."""
+
+import sys
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.random import Generator
+from torch import Tensor
+from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
+from tqdm import tqdm
+
+from vision import channels
+from vision.arrays import Floats
+from vision.training.crops import LABEL_STEPS, SHARD_CROPS
+from vision.training.muon import Muon
+from vision.training.network import EvidenceNetwork, export, losses
+from vision.training.sensor import photographed
+from vision.training.truth import COLOUR_INDEX
+
+BATCH = 12
+_CHECKPOINT_STEPS = 250
+_WARM_UP_STEPS = 100
+_MATRIX_RATE, _OTHER_RATE = 2e-3, 2e-3
+_DIRECTIONS = (channels.NORMAL.start, channels.UP.start)
+
+
+def mirrored(light: Floats, labels: Floats) -> tuple[Floats, Floats]:
+    labels = labels[:, ::-1].copy()
+    labels[..., [*_DIRECTIONS, channels.HEADING.start + 1]] *= -1
+    return light[:, ::-1], labels
+
+
+def quarter_turned(light: Floats, labels: Floats) -> tuple[Floats, Floats]:
+    labels = np.rot90(labels).copy()
+    for x in _DIRECTIONS:
+        labels[..., x], labels[..., x + 1] = labels[..., x + 1].copy(), -labels[..., x]
+    return np.rot90(light), labels
+
+
+def _batch(rng: Generator, shards: list[Floats], precision: torch.dtype) -> tuple[Tensor, Tensor]:
+    pictures, wanted = [], []
+    for _ in range(BATCH):
+        crop = shards[rng.integers(len(shards))][rng.integers(SHARD_CROPS)]
+        light, labels = crop["light"], crop["labels"]
+        if rng.random() < 0.5:
+            light, labels = mirrored(light, labels)
+        for _ in range(rng.integers(4) if rng.random() < 0.3 else 0):
+            light, labels = quarter_turned(light, labels)
+        pictures.append(channels.network_input(photographed(rng, np.ascontiguousarray(light, np.float32))))
+        wanted.append(labels)
+    stacked = torch.from_numpy(np.stack(wanted)).float()
+    stacked[..., :COLOUR_INDEX] /= LABEL_STEPS
+    return torch.from_numpy(np.stack(pictures)).to(precision).permute(0, 3, 1, 2), stacked
+
+
+def train(folder: Path, steps: int) -> Path:
+    """Trains on `folder`/crops up to `steps` steps, and returns the exported network's path."""
+    torch.manual_seed(0)
+    network, checkpoint, exported = EvidenceNetwork(), folder / "checkpoint.pt", folder / "evidence.onnx"
+    average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(0.97))  # type: ignore[no-untyped-call]
+    matrices = [p for name, p in network.named_parameters() if p.ndim == 2 and "head" not in name]
+    others = [p for name, p in network.named_parameters() if p.ndim == 1 or "head" in name]
+    muon = Muon(matrices, _MATRIX_RATE, decay=0.05)
+    adam = torch.optim.AdamW(others, _OTHER_RATE, weight_decay=0)
+    kept, start = (network, average, muon, adam), 0
+    if checkpoint.exists():
+        start, *states = torch.load(checkpoint)
+        for part, state in zip(kept, states, strict=True):
+            part.load_state_dict(state)
+    precision = torch.bfloat16 if torch.ops.mkldnn._is_mkldnn_bf16_supported() else torch.float32
+    rng, totals = np.random.default_rng(start), Counter[str]()
+    for step in tqdm(range(start, steps), initial=start, total=steps, disable=None):
+        if step == start or step % _CHECKPOINT_STEPS == 0:
+            shards = [np.load(path, mmap_mode="r") for path in sorted((folder / "crops").glob("*.npy"))]
+        pace = min((step + 1) / _WARM_UP_STEPS, 1, 0.01 + (1 - step / steps) / 0.75)
+        muon.param_groups[0]["lr"], adam.param_groups[0]["lr"] = _MATRIX_RATE * pace, _OTHER_RATE * pace
+        pictures, labels = _batch(rng, shards, precision)
+        fine, broad = network(pictures)
+        parts = losses(fine, broad, labels)
+        torch.stack(list(parts.values())).sum().backward()  # type: ignore[no-untyped-call]
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 3.0)
+        muon.advance()
+        adam.step()
+        network.zero_grad()
+        totals.update({name: loss.item() for name, loss in parts.items()})
+        if step % 8 == 0 or step + 1 == steps:
+            average.update_parameters(network)
+        if (step + 1) % _CHECKPOINT_STEPS == 0 or step + 1 == steps:
+            torch.save([step + 1, *(part.state_dict() for part in kept)], checkpoint.with_suffix(".part"))
+            checkpoint.with_suffix(".part").replace(checkpoint)
+            export(average.module, exported)  # type: ignore[arg-type]
+            report = " ".join(f"{name} {total / _CHECKPOINT_STEPS:.3f}" for name, total in totals.items())
+            tqdm.write(f"step {step + 1}: {report}", sys.stderr)
+            totals.clear()
+    return exported

@@ -1,0 +1,35 @@
+"""The Muon optimiser: momentum, with each matrix's step made nearly orthogonal.
+
+PyTorch's own takes a slow bfloat16 path on Arm, and costs six times as much as the rest of a training step.
+"""
+
+from collections.abc import Iterable
+
+import torch
+from torch import Tensor
+
+
+def _orthogonalised(matrix: Tensor) -> Tensor:
+    """Five Newton-Schulz rounds, which bring every singular value near 1."""
+    matrix = matrix / (matrix.norm() + 1e-7)
+    for _ in range(5):
+        gram = matrix @ matrix.T
+        matrix = 3.4445 * matrix + (2.0315 * gram @ gram - 4.775 * gram) @ matrix
+    return matrix
+
+
+class Muon(torch.optim.SGD):
+    """Steps are scaled to the size of Adam's, so the two take similar rates."""
+
+    def __init__(self, matrices: Iterable[Tensor], rate: float, decay: float) -> None:
+        super().__init__(matrices, rate, momentum=0.93, weight_decay=decay)
+
+    @torch.no_grad()
+    def advance(self) -> None:
+        (group,) = self.param_groups
+        for matrix in group["params"]:
+            velocity = self.state[matrix].setdefault("velocity", torch.zeros_like(matrix))
+            velocity.lerp_(matrix.grad, 1 - group["momentum"])
+            ahead = matrix.grad.lerp(velocity, group["momentum"])
+            step = _orthogonalised(ahead) * 0.2 * max(matrix.shape) ** 0.5
+            matrix.sub_(step + group["weight_decay"] * matrix, alpha=group["lr"])
