@@ -1,0 +1,118 @@
+"""Turns the INPUT arguments into koans. Picture libraries are imported only once a photo is met."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cached_property, partial
+from pathlib import Path
+from time import perf_counter
+from typing import TYPE_CHECKING, NamedTuple
+
+from click import format_filename
+
+from referee.catalogue import COLOURS
+from referee.koan import ImpossibleKoanError
+from referee.koan_file import KoanFileError, is_koan_file, koan_texts, parse_koan
+from vision.reading import Reading
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from vision.reader import Reader
+
+MAX_VIEWS = 6
+
+# What phones, file managers and people leave in a folder of photos. A photo itself may have any name.
+_NOT_VIEWS = (".aae", ".db", ".ini", ".json", ".jsonl", ".md", ".mov", ".mp4", ".svg", ".toml", ".txt", ".xmp")
+
+
+class InputError(ValueError):
+    """One input cannot be used. The others still can."""
+
+
+class Found(NamedTuple):
+    """A koan file's koan counts as a sure reading of no photos. `seconds` leaves out decoding and start-up."""
+
+    reading: Reading
+    photos: "Sequence[NDArray[np.uint8]]" = ()
+    seconds: float = 0.0
+
+
+class Input(NamedTuple):
+    name: str
+    find: Callable[[], Found]
+    """Raises `InputError`."""
+
+
+class Finder:
+    def __init__(self, colours: Collection[str]) -> None:
+        self._colours = colours
+        self._file_colours = dict.fromkeys([*COLOURS, *colours])
+
+    def inputs(self, paths: Sequence[Path], as_views: bool) -> Iterator[Input]:
+        """One input for each koan: a `.jsonl` gives several, and several views give one."""
+        if as_views:
+            yield Input(" + ".join(map(format_filename, paths)), partial(self._in_photos, paths))
+            return
+        for path in paths:
+            if is_koan_file(path):
+                yield from self._in_koan_file(path)
+            else:
+                yield Input(format_filename(path), partial(self._in_photos, [path]))
+
+    def _in_koan_file(self, path: Path) -> Iterator[Input]:
+        name = format_filename(path)
+        try:
+            texts = koan_texts(path)
+        except KoanFileError as error:
+            yield Input(name, partial(_refuse, str(error)))
+            return
+        for line, text in texts:
+            yield Input(f"{name}:{line}" if line else name, partial(self._in_text, text))
+
+    def _in_text(self, text: str) -> Found:
+        try:
+            return Found(Reading("sure", parse_koan(text, self._file_colours)))
+        except (KoanFileError, ImpossibleKoanError) as error:
+            raise InputError(error) from None
+
+    def _in_photos(self, paths: Sequence[Path]) -> Found:
+        from vision.photo import PhotoError, load_photo
+
+        files = [file for path in paths for file in _views_in(path)]
+        if len(files) > MAX_VIEWS:
+            raise InputError(
+                f"{len(files)} photos, but one koan may have at most {MAX_VIEWS} views;"
+                " to read them as separate koans, name each photo"
+            )
+        photos = []
+        for file in files:
+            try:
+                photos.append(load_photo(file))
+            except PhotoError as error:
+                raise InputError(error if [file] == paths else f"{format_filename(file.name)}: {error}") from None
+        # The reader is built after the first decoding, so that a huge photo has the memory to itself.
+        reader = self._reader
+        started = perf_counter()
+        return Found(reader.read(photos, self._colours), photos, perf_counter() - started)
+
+    @cached_property
+    def _reader(self) -> "Reader":
+        from vision.reader import Reader
+
+        return Reader()
+
+
+def _views_in(path: Path) -> list[Path]:
+    try:
+        if not path.is_dir():
+            return [path]
+        files = [file for file in sorted(path.iterdir()) if file.is_file() and not file.name.startswith(".")]
+    except OSError as error:
+        raise InputError(error.strerror) from None
+    if views := [file for file in files if file.suffix.lower() not in _NOT_VIEWS]:
+        return views
+    raise InputError("the folder holds no photos")
+
+
+def _refuse(message: str) -> Found:
+    raise InputError(message)

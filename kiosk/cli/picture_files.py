@@ -1,0 +1,70 @@
+"""Where pictures are written, without ever replacing a photo."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+_SIGNATURE = "koan-referee"
+
+
+class PictureFileError(ValueError):
+    """A picture cannot be written where it was asked for."""
+
+
+class PicturePath(click.Path):
+    def __init__(self, *suffixes: str) -> None:
+        super().__init__(dir_okay=False, path_type=Path)
+        self._suffixes = suffixes
+
+    def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> Path:
+        path = Path(str(value))
+        if path.suffix.lower() not in self._suffixes:
+            self.fail(f"the name must end in {' or '.join(self._suffixes)}", param, ctx)
+        super().convert(path, param, ctx)
+        return path
+
+
+def numbered(path: Path, number: int, total: int) -> Path:
+    """With several inputs, out.png becomes out-1.png, out-2.png and so on."""
+    return path if total == 1 else path.with_stem(f"{path.stem}-{number:0{len(str(total))}}")
+
+
+def save_png(image: "Image", path: Path) -> None:
+    """`--show a.png b.png` is an easy slip, so only a picture that was written here may be replaced."""
+    from PIL.PngImagePlugin import PngInfo
+
+    info = PngInfo()
+    info.add_text("Software", _SIGNATURE)
+    with _writing(path):
+        if path.exists() and path.stat().st_size and not _was_written_here(path):
+            raise PictureFileError(f"{click.format_filename(path)} exists and may be a photo; choose another name")
+        image.save(path, "PNG", pnginfo=info)
+
+
+def save_svg(svg: str, path: Path) -> None:
+    with _writing(path):
+        path.write_text(svg, encoding="utf-8")
+
+
+def _was_written_here(path: Path) -> bool:
+    from PIL import Image, UnidentifiedImageError
+
+    try:
+        with Image.open(path, formats=["PNG"]) as image:
+            return image.info.get("Software") == _SIGNATURE
+    except UnidentifiedImageError:
+        return False
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise PictureFileError(f"cannot write {click.format_filename(path)}: {error.strerror}") from None
