@@ -48,7 +48,7 @@ def load_photo(source: Path | str | bytes) -> NDArray[np.uint8]:
         raise
     except UnidentifiedImageError:
         raise PhotoError("not a JPEG, PNG, WebP or HEIC picture") from None
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:  # the decoders raise all of these
+    except Exception as error:  # on damaged bytes the decoders raise anything from SyntaxError to IndexError
         raise PhotoError(getattr(error, "strerror", None) or "the picture is damaged or cut short") from error
     return np.array(image)
 

@@ -1,19 +1,18 @@
 """A koan as a building manual would draw it."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from itertools import pairwise, product
-from math import dist
 
+from kiosk.drawing.numbering import numbers
 from kiosk.drawing.palette import HIGHLIGHT, INK, PAPER, fill_of, luma, mixed
-from kiosk.drawing.picture import Area, Line, Mark, Picture, Point, arc, badge, closed, of_piece
-from kiosk.drawing.projection import FLATTENING, UPRIGHT, back_to_front, piece_seen_at, project
+from kiosk.drawing.picture import Area, Line, Mark, Picture, Point, arc, closed, of_piece
+from kiosk.drawing.projection import FLATTENING, UPRIGHT, back_to_front, project
 from referee.describe import summary
 from referee.koan import Koan, Piece, quarter_turns
 
 _STUD_RADIUS_MM = 2.4
 _STUD_HEIGHT_MM = 1.7
 _EDGE_MM = 0.3
-_BADGE_MM = 1.8
 _CLUSTER_GAP_MM = 9
 _LAP_PLATES = 0.2  # slices of one wall lap over each other, or a hairline would show between them
 
@@ -23,7 +22,8 @@ def koan_picture(koan: Koan, turns: int = 0, highlight: Collection[int] = (), nu
     blocks = []
     for cluster in koan.clusters():
         indices = dict(zip(quarter_turns(cluster)[turns % 4], map(koan.pieces.index, cluster), strict=True))
-        blocks.append([*_paint(indices, highlight), *(_numbers(indices) if numbered else ())])
+        painted = list(_paint(indices, highlight))
+        blocks.append([*painted, *numbers(indices, painted)] if numbered else painted)
     return Picture.shelved(summary(koan), blocks, _CLUSTER_GAP_MM)
 
 
@@ -46,17 +46,11 @@ def _paint(indices: Mapping[Piece, int], highlight: Collection[int]) -> Iterator
             yield from standing[thing]
 
 
-def _numbers(indices: Mapping[Piece, int]) -> Iterator[Mark]:
-    for piece, index in indices.items():
-        if spot := _clearest_spot(piece, list(indices)):
-            yield from of_piece(index, badge(spot, str(index + 1), _BADGE_MM))
-
-
 def _cells(piece: Piece) -> Iterator[tuple[int, int]]:
     return product(range(piece.x, piece.x + piece.dx), range(piece.y, piece.y + piece.dy))
 
 
-def face_fills(colour: str) -> tuple[str, str, str]:
+def _face_fills(colour: str) -> tuple[str, str, str]:
     """The top, the front and the right-hand side."""
     fill = fill_of(colour)
     return mixed(fill, PAPER, 0.12), mixed(fill, INK, 0.06), mixed(fill, INK, 0.2)
@@ -76,13 +70,13 @@ def _corners(piece: Piece, z: float) -> tuple[Point, Point, Point, Point]:
 
 def _top(piece: Piece, highlighted: bool) -> list[Mark]:
     corners = _corners(piece, piece.z + piece.dz)
-    return [Area(corners, face_fills(piece.colour)[0]), _edge(closed(corners), piece.colour, highlighted)]
+    return [Area(corners, _face_fills(piece.colour)[0]), _edge(closed(corners), piece.colour, highlighted)]
 
 
 def _walls(piece: Piece, low: int, high: int, highlighted: bool) -> Iterator[Mark]:
     below = _corners(piece, low)[:3]
     above = _corners(piece, min(high + _LAP_PLATES, piece.z + piece.dz))[:3]
-    for side, fill in enumerate(face_fills(piece.colour)[1:]):
+    for side, fill in enumerate(_face_fills(piece.colour)[1:]):
         yield Area((below[side], below[side + 1], above[side + 1], above[side]), fill)
     for upright in zip(below, above, strict=True):
         yield _edge(upright, piece.colour, highlighted)
@@ -95,24 +89,9 @@ def _stud(stud: Piece) -> list[Mark]:
     radii = _STUD_RADIUS_MM, _STUD_RADIUS_MM * FLATTENING
     cap = arc((x, y - _STUD_HEIGHT_MM * UPRIGHT), *radii)
     side = (cap[0], *arc((x, y), *radii, stop=180), cap[len(cap) // 2])
-    top_fill, _, side_fill = face_fills(stud.colour)
+    top_fill, _, side_fill = _face_fills(stud.colour)
     return [
         Area(side, side_fill),
         Area(cap, top_fill),
         _edge(cap + side[1:], stud.colour, width=_EDGE_MM * 0.7),
     ]
-
-
-def _clearest_spot(piece: Piece, pieces: Sequence[Piece]) -> Point | None:
-    """Where the piece's number goes: in the thick of what shows of its walls or, failing that, of its top."""
-    xs = [piece.x + piece.dx * step / 8 for step in range(1, 8)]
-    ys = [piece.y + piece.dy * step / 8 for step in range(1, 8)]
-    middle, top = piece.z + piece.dz / 2, piece.z + piece.dz
-    front = [(x, piece.y, middle) for x in xs]
-    side = [(piece.x + piece.dx, y, middle) for y in ys]
-    shown = [
-        [project(*point) for point in face if piece_seen_at(pieces, *point) == piece]
-        for face in (front, side, [(x, y, top) for x in xs for y in ys])
-    ]
-    spots = max(shown[:2], key=lambda wall: dist(wall[0], wall[-1]) if wall else -1) or shown[2]
-    return min(spots, key=lambda spot: sum(dist(spot, other) for other in spots), default=None)

@@ -1,7 +1,7 @@
 """The isometric view, in millimetres, from the front right: x runs down to the right and y up to the right."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from graphlib import TopologicalSorter
 from itertools import pairwise
 from math import sqrt
@@ -38,16 +38,3 @@ def back_to_front(pieces: Collection[Piece]) -> list[Piece]:
         for (_, behind), (_, before) in pairwise(sorted(crossed)):
             order.add(before, behind)
     return list(order.static_order())
-
-
-def piece_seen_at(pieces: Sequence[Piece], x: float, y: float, z: float) -> Piece | None:
-    """The nearest piece on the line of sight through a point."""
-    rise = STUD_MM / PLATE_MM  # plates that the line climbs for each stud along x
-
-    def leaves_at(piece: Piece) -> float | None:
-        enters = max(piece.x - x, y - piece.y - piece.dy, (piece.z - z) / rise)
-        leaves = min(piece.x + piece.dx - x, y - piece.y, (piece.z + piece.dz - z) / rise)
-        return leaves if enters < leaves else None
-
-    crossed = [(distance, piece) for piece in pieces if (distance := leaves_at(piece)) is not None]
-    return max(crossed)[1] if crossed else None

@@ -1,0 +1,1 @@
+"""The devices of a rig. Nothing here knows of koans."""
