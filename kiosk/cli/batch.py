@@ -63,8 +63,12 @@ def _line(each: Input, answer: Callable[[Found], Answer], as_json: bool, out: Pa
 
 def _with_progress(inputs: Sequence[Input]) -> Iterator[tuple[Input, Callable[[], AbstractContextManager[object]]]]:
     """Each input, and a context in which printing does not break the bar."""
-    if len(inputs) < 2 or not sys.stderr.isatty():
+    if len(inputs) < 2 or not _on_a_terminal():
         return ((each, nullcontext) for each in inputs)
     from tqdm import tqdm
 
     return ((each, tqdm.external_write_mode) for each in tqdm(inputs, unit="koan", leave=False))
+
+
+def _on_a_terminal() -> bool:
+    return sys.stderr.isatty()
