@@ -1,7 +1,8 @@
 """A koan's graph: a box for each piece, a row for each layer. A solid line is "on", a dotted one "beside"."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator
-from itertools import filterfalse
+from itertools import filterfalse, product
 from math import dist
 
 from kiosk.drawing.palette import INK, fill_of, ink_on
@@ -16,6 +17,8 @@ _LINE = 0.5
 _BADGE = 3.0
 _CURVE_STEPS = 32
 
+_Cell = tuple[int, int]
+
 
 def graph_picture(koan: Koan) -> Picture:
     graph = graph_of(koan)
@@ -28,10 +31,10 @@ def _cluster(graph: Graph, centres: dict[int, Point]) -> Iterator[Mark]:
     paths = {c: _path(centres[c.a], centres[c.b], boxes) for c in graph.contacts if c.a in centres}
     for contact, path in paths.items():
         yield from _contact(contact, path)
+    traffic = Counter(cell for path in paths.values() for cell in {near for p in path for near in _cells_round(p)})
     for contact, path in paths.items():
         if contact.kind == "on":
-            others = [point for other in paths.values() if other is not path for point in other]
-            yield from badge(_free_spot(path, boxes, others), str(contact.studs), _BADGE)
+            yield from badge(_free_spot(path, boxes, traffic), str(contact.studs), _BADGE)
     for index, centre in centres.items():
         yield from of_piece(index, _node(graph.nodes[index], index + 1, centre))
 
@@ -67,12 +70,20 @@ def _bowed(a: Point, b: Point, bow: float) -> tuple[Point, ...]:
     return tuple((x + t * dx - aside * dy, y + t * dy + aside * dx) for t, aside in zip(steps, asides, strict=True))
 
 
-def _free_spot(path: tuple[Point, ...], centres: Collection[Point], other_lines: Collection[Point]) -> Point:
-    """The point nearest the middle of a path that is clear of boxes and of other lines."""
+def _cell(point: Point) -> _Cell:
+    return round(point[0] / _BADGE), round(point[1] / _BADGE)
+
+
+def _cells_round(point: Point) -> Iterator[_Cell]:
+    column, row = _cell(point)
+    return product(range(column - 1, column + 2), range(row - 1, row + 2))
+
+
+def _free_spot(path: tuple[Point, ...], centres: Collection[Point], traffic: Counter[_Cell]) -> Point:
+    """The point nearest the middle of a path that is clear of boxes, and where no other line passes."""
 
     def blocked(point: Point) -> bool:
-        on_box = any(_on_node(point, centre, _BADGE) for centre in centres)
-        return on_box or any(dist(point, other) < _BADGE + 1 for other in other_lines)
+        return traffic[_cell(point)] > 1 or any(_on_node(point, centre, _BADGE) for centre in centres)
 
     middle = path[len(path) // 2]
     return next(filterfalse(blocked, sorted(path, key=lambda point: dist(point, middle))), middle)
