@@ -1,0 +1,266 @@
+"""The many ways to spell one thing, so that the grammar needs to know only one.
+
+Each line is `what the grammar sees: what people type, ...`. The tables apply in order, longest phrase first.
+A line with nothing before the colon lists words that cannot change a rule's meaning.
+"""
+
+NUMBERS = {
+    word: number
+    for number, word in enumerate(
+        ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"]
+    )
+}
+TENS = {word: 10 * n for n, word in enumerate(["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"], 2)}
+ORDINALS = {word: n for n, word in enumerate(["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth"], 1)}
+
+WORD_FORMS = """
+be: is, are, been, being, was, were, am, r, appears to be, seems to be
+have: has, having, had, contain, contains, containing, include, includes, use, uses, using, got, features, feature
+have: featuring, possess, possesses, involve, involves, involving, incorporate, incorporates, have got, has got, add
+be required to: is required to, are required to
+need: needs, require, requires, requiring, want, wants
+must: should, shall, will, would, ought to, gotta, hafta
+can: could, may, might
+do: does, did
+be not: isnt, arent, aint, wasnt, werent
+do not: dont, doesnt, didnt
+have not: hasnt, havent
+can not: cant, cannot, couldnt
+must not: mustnt, shouldnt, wont, wouldnt, shant
+need not: neednt
+there be: theres, therere, there exists, there exist
+that be: thats, whats
+they be: theyre
+it be: it's
+it have: it's got, its got
+it must: itll
+i be: im
+i must: id
+you have: youve
+you be: youre
+everything be: everythings
+nothing be: nothings
+something be: somethings
+that: which
+an: a
+and: &, aswell as, as well as, along with, together with
+but: yet, though, although, however, whereas
+while: whilst
+slash: /
+equal: =, ==, equals, equalling, equaling, equivalent
+more than: >, greater than, in excess of
+less than: <, fewer than, less then, fewer then
+more than: more then, greater then
+at least: >=, =>, \u2265
+at most: <=, =<, \u2264
+not equal: !=, <>, \u2260
+by: x, \u00d7, *
+percent: %, per cent
+number: #, numbers, amount, amounts, quantity, quantities, num, nr, qty, no of
+with: w, w /
+without: w / o, sans, lacks, lacking, lack of, lack, missing, absence of, free of, devoid of, avoid, avoids, excludes
+less: fewer, lesser
+piece: part, object, item, element, thing, unit, lego, lego piece, pc
+pieces: parts, objects, items, elements, things, units, legos, lego pieces, pcs
+brick: lego brick, duplo brick
+bricks: lego bricks, duplo bricks
+block: lego block, duplo block, duplo
+blocks: lego blocks, duplo blocks, duplos
+plate: flat piece, flat brick, flat block, flat one, lego plate, plate piece
+plates: flat pieces, flat bricks, flat blocks, flat ones, flats, lego plates, plate pieces
+koan: structure, build, construction, model, creation, arrangement, configuration, sculpture, setup, set up, scene
+koan: whole thing, entire thing, whole koan, entire koan, whole structure, entire structure, whole build, design
+koan: combination, combo, formation, layout, building, assembly, overall koan, pattern, set
+koans: structures, builds, constructions, models, arrangements, configurations, combinations, scenes
+the koan: this koan, your koan, this structure, your structure, your build, this build
+colour: color, colours, colors, coloured, colored, colouring, coloring, hue, hues, shade, shades, col
+grey: gray
+greys: grays
+lime: lime green
+purple: violet
+tan: beige
+size: sizes, sized, dimensions, dimension
+shape: shapes, shaped, form
+kind: kinds, type, types, sort, sorts, variety, varieties
+length: lengths
+width: widths, breadth, depth
+height: heights
+thickness: thicknesses
+stud: studs, studded, dot, dots, bump, bumps, peg, pegs, pip, pips, knob, knobs, nub, nubs, nubbin, nubbins
+layer: layers, level, levels, storey, storeys, story, stories, tier, tiers, floors, layered
+stack: stacks, tower, towers, lump, lumps, pile, piles
+cluster: clusters, group, groups, clump, clumps, island, islands, grouping, groupings
+table: ground, floor, baseplate, base plate, tabletop, table top, surface, desk, board
+touch: touches, touching, touched, contacts, contacting, meets, meet, abuts, abut, abutting, adjoins, adjoin, adjoining
+beside: next to, alongside, adjacent to, side by side with, side by side to, neighbours, neighbors, borders, border
+beside: up against, against, bordering, next too
+adjacent: neighbouring, neighboring
+neighbour: neighbor
+on: onto, upon, atop
+under: underneath, beneath
+sit: sits, sitting, sat, rests, resting, rested, lie, lies, lying, lay, lays, laying, laid, stand, stands
+sit: standing, placed, put, positioned, located, situated, go, goes, going, arranged, mounted, perched, place
+sit on: rest on, rest upon
+attached: attach, attaches, stuck, sticks, joined, joins, join, connected, connect, connects, connecting, clicked
+attached: fixed, linked, snapped, fastened, clipped, interlocked, interlocking, locked
+stacked: stacking, piled, piled up, stacked up
+support: supports, supporting, carries, carry, carrying, holds up, hold up, holding up, holds, holding
+cover: covers, covering
+cross: crosses, crossing, crossed
+match: matches, matching, matched
+share: shares, sharing, shared
+differ: differs, differing, vary, varies, varying, varied
+different: diff, differently, unequal, various
+overhang: overhangs, overhanging, overhung, sticks out, stick out, sticking out, juts out, jut out, jutting out
+overhang: hangs over, hang over, hanging over, hangs off, hang off, hanging off, protrudes, protrude, protruding
+overhang: cantilever, cantilevered, pokes out, poking out, sticks off
+hang: hangs, hanging, hung, dangles, dangling
+crosswise: perpendicular, crossways, at right angles, at a right angle, at 90 degrees, orthogonal, perpendicularly
+parallel: lengthwise
+run: runs, running, point, points, pointing, face, faces, facing, oriented, orientated, aligned
+direction: directions, way, ways, orientation, orientations
+position: positions, placement, location, locations, positioning, order, spot
+symmetric: symmetrical, symmetrically, mirrored
+exposed: showing, visible, uncovered, show, shows, free, open, bare, unused, empty, shown
+covered: hidden, covered up, occupied
+present: included, used, needed, required, necessary, involved, there somewhere, exist, exists, essential, mandatory
+present: represented, added, featured, found, compulsory
+appear: appears, appearing, occur, occurs, occurring, shows up, show up
+allowed: permitted, allow
+banned: forbidden, prohibited, absent, excluded, illegal, disallowed
+exactly: precisely, exact, exacly
+only: just, solely, exclusively, purely, merely, nothing but, nothing except, nothing other than
+entirely: completely, totally, wholly, fully
+max: maximum, tops
+min: minimum
+odd: uneven
+every: each, every single, each and every, evry
+same: very same, exact same
+identical: exactly alike, exactly the same piece, exactly equal, duplicated
+alike: similar, uniform
+duplicate: duplicates, twin, twins, doubles, copies, copy, repeats, repetition, dupes
+repeated: repeat, repeating, reused, duplicate of
+bigger: larger
+biggest: largest
+big: large, huge
+small: little, tiny
+smaller: littler, tinier
+top: topmost, uppermost, upper, top most, very top
+bottom: bottommost, lowermost, base, bottom most, very bottom, foundation
+narrow: skinny, slim
+narrower: skinnier, slimmer
+wide: broad, deep
+oblong: rectangular, rectangle
+oblongs: rectangles
+common: frequent, numerous, popular, frequently used
+commonest: dominant, predominant, main
+outnumber: outnumbers, outnumbering
+exceed: exceeds, exceeding
+fit: fits, fitting
+belong: belongs, belonging
+count: counts, counted, tally
+ignore: ignores, ignoring, ignored, disregarding, disregard, not counting, discounting, leaving out
+including: counting, incl
+except: excluding, apart from, aside from, other than, besides, except for, barring, save for, with the exception of
+regardless of: regardless, irrespective of, no matter, no matter of, independent of
+matter: matters, important, relevant
+not matter: irrelevant, unimportant
+look: looks, looking
+turn: turned, spin, spun, rotate, rotated, rotation, turning, spinning, rotating, rotational, rotationally
+degrees: degree, \u00b0, deg
+tie: ties, tied, draw, draws
+total: altogether, in total, overall, combined, all together, totals, totalling, totaling, a total of
+total: between them, all told
+sum: sums, summed
+add up: adds up, add up, added up, added together, adding up, add together
+add up to: add to, adds to
+make: makes, making, cause, causes, give, gives, earns, earn, triggers, trigger
+made: built, composed, constructed, formed, comprised, consist, consists, consisting, comprises, made up
+follow: follows, following, obey, obeys, satisfy, satisfies, fulfil, fulfils, fulfill, fulfills
+pass: passes, work, works, win, wins, qualify, qualifies, succeed, succeeds
+fail: fails, breaks the rule, break the rule
+valid: good, correct, ok, okay, fine, accepted, acceptable, legal, positive, successful
+invalid: bad, wrong, incorrect, rejected
+get: gets
+mean: means, implies, imply
+nature: buddha nature, buddah nature, budda nature, buddhanature, buddhas nature, bn
+iff: if and only if, exactly when, just when, when and only when, precisely when, if & only if
+if: when, whenever, as long as, so long as, provided, provided that, providing, every time, any time, anytime, in case
+otherwise: if not then
+think: guess, believe, reckon, suspect, suppose, bet, say, feel, thinking, guessing, assume, thought, hypothesis
+maybe: perhaps, probably, possibly, hmm, hm, hmmm, um, umm, uh, er, well, lol, basically, simply, imo, please, pls
+maybe: apparently, definitely, actually, really, obviously, surely, oh, ah, haha, idk, hopefully
+rule: secret rule, hidden rule, answer, solution, secret, condition, requirement, key, theory, criteria, criterion
+you: u, we
+once: one time, 1 time, a single time
+3 times: thrice, triple
+twice: two times, 2 times
+third: thirds
+quarter: quarters, fourths
+pair: pairs, couple
+monochrome: monochromatic, monocolour, unicolour, monocolor
+multicoloured: multicolored, multicolour, multicolor, multi coloured, multi colored, colourful, colorful
+isolated: alone, lone, loose, by itself, on its own, on their own, by themselves, freestanding, solo, detached
+separate: seperate, separated, separately, apart, disconnected, unconnected, spaced out, spread out, spaced apart
+eachother: one another, each other, one and other, each others
+anything: whatever
+"""
+
+MODALS = """
+: in the koan, in an koan, of the koan, within the koan, inside the koan, in it, in there, in koan, in play
+: at the same time, at all times, at once, simultaneously, also, too, as well, always, still, do, ever, at all
+: in some way, somehow, physically, in any way, in some form, inclusive, per koan, respectively
+never: must not, can not, must also not, must never, can never, be not allowed to, be not supposed to, not allowed to, not ever
+never: must do not, need to not, have to not, need to never, can not ever
+neednot: not have to, not need to, need not, not necessarily, not necessarily have to, not necessarily need to
+: must, have to, need to, be required to, be supposed to, be meant to, must have to
+on: directly above, right above, immediately above, directly over, right over, straight above
+under: directly below, right below, immediately below, straight below
+above: somewhere on top of, anywhere on top of, somewhere over, anywhere over
+below: somewhere under, anywhere under
+"""
+
+FILLERS = """
+: directly, immediately, somewhere, anywhere, sit, maybe, someplace
+"""
+
+PHRASES = """
+on: on top of, on the top of, right on, right on top of, ontop of, stacked on, stacked on top of, attached on
+on: attached on top of, attached to the top of, stacked ontop of, made on, made on top of, on top off, stacked over
+under: on the bottom of, attached under, stacked under, right under, attached to the bottom of, covered by
+under: attached to the underside of, on the underside of, covered with, topped by, topped with, stacked below
+beside: right beside, on the side of, to the side of, touch the side of, at the side of
+ontop: on top, on the top, at the top, at top, up top, on top of the stack, at the top of the stack, on top of everything
+ontop: on the top of the stack, on top of everything else
+on the top layer: on the top layer, on top layer, at the top layer
+on the top piece: on the top piece, on the top brick, on the top block, on the top one
+on the bottom: at the bottom of the stack, on the bottom of the stack
+touch: in contact, in contact with, make contact, make contact with, in touch with, touch with, come into contact with
+touch: in direct contact with, have contact with, have contact, be touch by, touch by, touch up against
+on: supported by, held up by, carried by
+sidebyside: side by side, side to side
+atleast: at least, at the least, no less than, not less than, an min of, min of, min, at min, at an min, at the very least
+atmost: at most, at the most, no more than, not more than, an max of, max of, max, at max, up to, at an max
+add up to: add up to
+sum to: sum up to
+commonest: most common, most present, most often present
+rarest: least common, least present
+fullbrick: full height brick, full brick, full height piece, full height block, regular brick, normal brick, full height
+fullbrick: standard brick, thick brick, thick piece
+fullbricks: full height bricks, full bricks, full height pieces, full height blocks, regular bricks, normal bricks
+fullbricks: standard bricks, thick bricks, thick pieces
+madeof: made of, made from, made out of, made with, made have, made out from
+madeof only: made entirely of, made entirely from, made entirely out of, entirely made of, made only of, made only from
+madeof only: only made of, only made from, made only with, made entirely with, entirely made from, entirely made out of
+the same: its own, their own, that same
+of the same colour: of its colour, of their colour
+of the same size: of its size, of their size
+an other: another
+exactly one: one and only one, only one single, an single, one single, only an single, exactly an single, one and one only
+no other: no further, no additional
+"""
+
+# Real words within one slip of the vocabulary. They are marked as unknown, never "corrected" into another rule.
+NOT_TYPOS = frozenset(
+    ["bed", "rid", "rod", "read", "reed", "redo", "rad", "blur", "glue", "clue", "blew", "true", "greed", "greet", "grain", "while", "write", "whine", "blank", "slack", "back", "mellow", "bellow", "range", "line", "lines", "time", "limb", "like", "crown", "brow", "drown", "grown", "frown", "tin", "ton", "tab", "tap", "tank", "pine", "ping", "pint", "link", "sink", "round", "rounded", "around", "wall", "walls", "ball", "tail", "tell", "tile", "tiles", "talk", "till", "toll", "fall", "hall", "slope", "bridge", "place", "plane", "plain", "plant", "slate", "later", "stuck", "stick", "stock", "slack", "star", "start", "stone", "stones", "stub", "stair", "stairs", "step", "steps", "power", "lover", "towel", "sized", "side", "sides", "site", "wise", "wine", "wire", "ride", "lone", "song", "light", "might", "weight", "sight", "tight", "heavy", "hole", "holes", "whole", "shade", "sharp", "shame", "shake", "sane", "safe", "save", "name", "game", "sore", "core", "mode", "move", "moist", "last", "lost", "list", "lest", "lease", "beast", "event", "ever", "oven", "old", "add", "tough", "torch", "couch", "pouch", "tables", "stable", "cable", "label", "trick", "prick", "brisk", "broke", "blocked", "clock", "flock", "peace", "price", "niece", "smell", "stall", "sheer", "shout", "shot", "shirt", "sort", "flag", "flap", "float", "floats", "floating", "flip", "flipped", "fat", "thing", "think", "thicket", "chick", "close", "closer", "closest", "near", "nearer", "nearest", "rear", "hear", "halt", "calf", "pain", "paid", "hair", "fair", "player", "lawyer", "corner", "corners", "center", "centre", "central", "middle", "edge", "edges", "gap", "gaps", "row", "rows", "ring", "cube", "cubes", "arch", "inner", "outer", "inside", "outside", "into", "hollow", "solid", "dark", "darker", "bright", "warm", "cool", "cold", "primary", "upright", "upside", "down", "curved", "shiny", "clear", "gold", "silver", "teal", "cyan", "straight", "stray", "letter", "better", "fewest", "lightest", "heaviest", "darkest", "tilted", "balanced", "balance", "stably", "staggered"]
+)

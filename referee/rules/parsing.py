@@ -1,0 +1,217 @@
+"""Typed text in; one rule, a choice of readings, or the reason for a refusal out."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import accumulate, islice, product
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from referee.catalogue import COLOURS
+from referee.rules import build as b
+from referee.rules import tree as t
+from referee.rules.english import words
+from referee.rules.english.chart import Chart, Match, Token, TooTangledError, cheapest
+from referee.rules.english.grammar import grammar
+from referee.rules.english.grammar.koans import EVERY_COLOUR
+from referee.rules.english.outside import outside_topic
+from referee.rules.english.typos import mendings
+from referee.rules.reading_back import conventions, read_back, sentence
+
+if TYPE_CHECKING:
+    from referee.box import Box
+
+MAX_CHARACTERS = 1200
+MAX_WORDS = 120
+MAX_NESTING = 6
+MAX_READINGS = 8
+_MOST_TYPOS = 4
+_MOST_RESPELLINGS = 8
+_MOST_SUGGESTIONS = 3
+
+Span = tuple[int, int]
+
+
+class Reading(NamedTuple):
+    rule: t.Rule
+    text: str
+
+
+@dataclass(frozen=True)
+class Parsed:
+    status: Literal["ok", "ambiguous", "outside", "unknown"]
+    readings: tuple[Reading, ...] = ()
+    message: str = ""
+    marked: tuple[Span, ...] = ()
+    suggestions: tuple[Reading, ...] = ()
+
+
+class RuleError(ValueError):
+    """The text is not exactly one rule."""
+
+    def __init__(self, parsed: Parsed) -> None:
+        super().__init__(parsed)
+        self.parsed = parsed
+
+    def __str__(self) -> str:
+        offered = " | ".join(reading.text for reading in self.parsed.readings or self.parsed.suggestions)
+        return f"{self.parsed.message} {'Try: ' if self.parsed.suggestions else ''}{offered}".strip()
+
+
+def rule_from(text: str, box: "Box | None" = None) -> t.Rule:
+    parsed = parse(text, box)
+    if parsed.status != "ok":
+        raise RuleError(parsed)
+    return parsed.readings[0].rule
+
+
+def parse(text: str, box: "Box | None" = None) -> Parsed:
+    """Never raises. The box adds its own colour names, and says which "all the colours" are."""
+    if len(text) > MAX_CHARACTERS:
+        return Parsed("unknown", message=f"That is too long: a rule may have {MAX_CHARACTERS} characters at most.")
+    if max(accumulate((c in "([") - (c in ")]") for c in text), default=0) > MAX_NESTING:
+        return Parsed("unknown", message=f"Brackets may be nested {MAX_NESTING} deep at most.")
+    if not any(character.isalnum() for character in text):
+        return Parsed("unknown", message="Type a rule, such as: there is a red piece.")
+    reader = _Reader(box.colours if box else COLOURS)
+    try:
+        if rule := reader.read_back_rule(text):
+            return Parsed("ok", (Reading(rule, read_back(rule)),))
+        return reader.parse(text)
+    except TooTangledError:
+        return Parsed("unknown", message="That is too long or tangled to follow. Try fewer, shorter parts.")
+
+
+def is_understood(text: str, box: "Box | None" = None) -> bool:
+    """Whether the text has a reading just as it is spelt. Quicker than `parse`, which also explains a failure."""
+    try:
+        return bool(_Reader(box.colours if box else COLOURS).rules(words.cut(text)))
+    except TooTangledError:
+        return False
+
+
+@cache
+def _vocabulary(colours: tuple[str, ...] = COLOURS) -> frozenset[str]:
+    return words.spellings() | grammar().words | {word for colour in colours for word in colour.split()}
+
+
+class _Reader:
+    def __init__(self, colours: tuple[str, ...]) -> None:
+        self._box_colours = colours
+        self._colours = {*colours, *COLOURS}
+        self._vocabulary = _vocabulary(colours)
+
+    def read_back_rule(self, text: str) -> t.Rule | None:
+        """The rule of a read-back that ends in its conventions. Any other remark in brackets is parsed as usual."""
+        text = text.strip().removesuffix(".")
+        depths = list(accumulate((c == "(") - (c == ")") for c in text))
+        if not text.endswith(")") or 0 not in depths[:-1]:
+            return None
+        opening = max(at for at, depth in enumerate(depths[:-1]) if depth == 0) + 1
+        notes = text[opening + 1 : -1].lower()
+        rules = self.rules(words.cut(text[:opening]))
+        return rules[0] if len(rules) == 1 and conventions(rules[0]) == notes else None
+
+    def parse(self, text: str) -> Parsed:
+        typed = words.cut(text)
+        strange = [word for word in typed if not self._knows(word)]
+        rules = [] if strange else self.rules(typed)
+        if not rules and (outside := outside_topic(text)):
+            topic, span = outside
+            message = f"A rule may speak only of the koan itself, and this one speaks of {topic}."
+            return Parsed("outside", message=message, marked=(span,))
+        mended = {word: mendings(word.text, self._vocabulary) for word in strange[:_MOST_TYPOS]}
+        unknown = [word for word in strange if not mended.get(word)]
+        if strange and not unknown:
+            rules = self.rules(*islice(_respellings(typed, mended), _MOST_RESPELLINGS))
+        if not rules:
+            return self._not_understood(text, next(_respellings(typed, mended)), unknown)
+        if len(rules) > MAX_READINGS:  # the ends are the plain ones: all "exactly", and all "at least"
+            rules = rules[: MAX_READINGS // 2] + rules[-MAX_READINGS // 2 :]
+        readings = tuple(Reading(rule, read_back(rule)) for rule in rules)
+        if any(len(r.text) > MAX_CHARACTERS or len(words.cut(sentence(r.rule))) > MAX_WORDS for r in readings):
+            raise TooTangledError
+        return Parsed("ok", readings) if len(readings) == 1 else Parsed("ambiguous", readings, "Which do you mean?")
+
+    def _knows(self, word: words.Word) -> bool:
+        return not word.text.isalpha() or word.text in self._vocabulary or words.is_named(word.text, self._colours)
+
+    def _chart(self, tokens: Sequence[Token]) -> Chart:
+        if len(tokens) > MAX_WORDS:
+            raise TooTangledError
+        return grammar().chart(tokens)
+
+    def rules(self, *spellings: Sequence[words.Word]) -> list[t.Rule]:
+        matches = [match for spelling in spellings for match in self._matches(words.tokens(spelling, self._colours))]
+        rules = {match.value: None for match in matches}
+        if len(rules) > 1:  # a read-back means its own rule, however else the loose grammar could take it
+            typed = [word.text for word in spellings[0]]
+            for rule in rules:
+                if [word.text for word in words.cut(sentence(rule))] == typed:
+                    return [rule]
+        best = min((match.cost for match in matches), default=0)
+        return list(dict.fromkeys(self._in_box(match.value) for match in matches if match.cost == best))
+
+    def _matches(self, tokens: Sequence[Token]) -> list[Match]:
+        """Beside "plate", "brick" means a full-height one, unless the rule says that a brick is a plate."""
+        symbols = {token.symbol for token in tokens}
+        if symbols & {"plate", "plates"} and symbols & {"brick", "bricks"}:
+            narrow = [k._replace(symbol="full" + k.symbol) if k.symbol in ("brick", "bricks") else k for k in tokens]
+            matches = self._whole(narrow)
+            if "fullbrick" in symbols or not any(_calls_a_brick_a_plate(match.value) for match in matches[:1]):
+                return matches
+        return self._whole(tokens)
+
+    def _whole(self, tokens: Sequence[Token]) -> list[Match]:
+        return [match for match in self._chart(tokens)[0].get("RULE", ()) if match.end == len(tokens)]
+
+    def _in_box(self, rule: t.Rule) -> t.Rule:
+        def each_colour(node: t.Node) -> t.Node:
+            if not isinstance(node, t.Has) or EVERY_COLOUR not in node.walk():
+                return node
+            if self._box_colours == COLOURS and node.check == b.SOME:
+                return b.has(t.Distinct("colour", b.ANY), b.at_least(len(COLOURS)))
+            join = b.any_of if node.check == b.NONE else b.all_of
+            colours = map(t.Colour, self._box_colours)
+            return join(*(b.rewrite(node, lambda n, c=c: c if n == EVERY_COLOUR else n) for c in colours))  # type: ignore[misc]
+
+        return b.rewrite(rule, each_colour) if EVERY_COLOUR in rule.walk() else rule
+
+    def _not_understood(self, text: str, typed: Sequence[words.Word], unknown: Sequence[words.Word]) -> Parsed:
+        """Suggests the rules that the longest stretches of the other words make, and marks what is left over."""
+        tokens = words.tokens([word for word in typed if word not in unknown], self._colours)
+        chart = self._chart(tokens)
+        stretches = {(start, match.end) for start in range(len(tokens)) for match in chart[start].get("RULE", ())}
+        widest = [s for s in stretches if not any(o != s and o[0] <= s[0] and s[1] <= o[1] for o in stretches)]
+        widest.sort(key=lambda stretch: (stretch[0] - stretch[1], stretch))
+        rules = (self._in_box(match.value) for stretch in widest for match in cheapest(chart, "RULE", *stretch))
+        near = list(dict.fromkeys(rule for rule in rules if rule != b.some(b.ANY)))[:_MOST_SUGGESTIONS]
+        start, end = widest[0] if widest else (0, 0)
+        left_over = [token for token in (*tokens[:start], *tokens[end:]) if token.symbol != ","]
+        marked = _merged(text, [(word.start, word.end) for word in unknown or left_over or typed])
+        quoted = ", ".join(f'"{text[first:last]}"' for first, last in marked)
+        message = f"I do not know {quoted}." if unknown else f"I could not follow {quoted}."
+        return Parsed("unknown", (), message, marked, tuple(Reading(rule, read_back(rule)) for rule in near))
+
+
+def _respellings(
+    typed: Sequence[words.Word], mended: dict[words.Word, list[tuple[str, ...]]]
+) -> Iterator[list[words.Word]]:
+    for choice in product(*(mended.get(word) or [(word.text,)] for word in typed)):
+        yield [word._replace(text=text) for word, texts in zip(typed, choice, strict=True) for text in texts]
+
+
+def _calls_a_brick_a_plate(rule: t.Rule) -> bool:
+    return any(
+        (isinstance(node, t.All) and {b.BRICK, b.PLATE} <= set(node.parts))
+        or (isinstance(node, t.Every) and b.BRICK in b.conjuncts(node.subject) and b.PLATE in b.conjuncts(node.trait))
+        for node in rule.walk()
+    )
+
+
+def _merged(text: str, spans: Sequence[Span]) -> tuple[Span, ...]:
+    merged: list[Span] = []
+    for start, end in spans:
+        if merged and not text[merged[-1][1] : start].strip():
+            start = merged.pop()[0]
+        merged.append((start, end))
+    return tuple(merged)
