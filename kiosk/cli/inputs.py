@@ -93,7 +93,11 @@ class Finder:
         # The reader is built after the first decoding, so that a huge photo has the memory to itself.
         reader = self._reader
         started = perf_counter()
-        return Found(reader.read(photos, self._colours), photos, perf_counter() - started)
+        try:
+            reading = reader.read(photos, self._colours)
+        except Exception as error:  # a fault that one odd picture brings out must not cost the rest of a batch
+            raise InputError(f"the reader failed on this picture, which is a bug: {error!r}") from error
+        return Found(reading, photos, perf_counter() - started)
 
     @cached_property
     def _reader(self) -> "Reader":

@@ -24,6 +24,8 @@ def reader(monkeypatch):
 
         def read(self, photos, colours):
             log.calls.append(([photo.shape[1] for photo in photos], tuple(colours)))
+            if photos[0].shape[0] == 1:
+                raise ZeroDivisionError("too thin")
             if not photos[0].any():
                 return Reading("none")
             outlines = (Outline(0, 1, ((0.2, 0.2), (0.8, 0.2), (0.5, 0.8))),)

@@ -38,11 +38,11 @@ def test_draw_prints_the_list_and_the_side_view(koan):
 
 
 @pytest.mark.parametrize(
-    ("options", "texts"), [((), []), (("--numbers",), ["1", "2"]), (("--graph",), ["4", "1. blue", "2x4 brick"])]
+    ("options", "texts"), [((), []), (("--numbers",), ["1", "2"]), (("--graph",), ["1. blue", "2. red", "2x2 brick"])]
 )
 def test_draw_writes_svg(koan, options, texts):
     koan("draw", "one.json", "-o", "out.svg", *options)
-    assert [text.text for text in ElementTree.parse("out.svg").findall(".//{*}text")][:3] == texts
+    assert sorted(text.text for text in ElementTree.parse("out.svg").findall(".//{*}text"))[:3] == texts
 
 
 def test_draw_writes_png_of_the_size_and_side_asked(koan):

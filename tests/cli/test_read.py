@@ -65,6 +65,13 @@ def test_each_bad_input_gets_its_line_and_the_rest_go_on(koan):
     ]
 
 
+def test_a_fault_in_the_reader_is_reported_and_the_rest_go_on(koan):
+    Image.new("RGB", (9, 1)).save("thin.png")
+    result = koan("read", "thin.png", "a.png", "--json")
+    assert "ZeroDivisionError('too thin')" in result.lines[0]["error"]
+    assert (result.lines[1]["status"], result.exit_code) == ("unsure", 1)
+
+
 def test_without_json_errors_go_to_standard_error(koan):
     result = koan("read", "junk.jpg", "bare.png")
     assert result.stderr == "Error: junk.jpg: not a JPEG, PNG, WebP or HEIC picture\n"
