@@ -36,6 +36,18 @@ class Camera:
         flat = (pixels - self.centre_px) / self.focal_px
         return np.concatenate([flat, np.ones_like(flat[..., :1])], axis=-1)
 
+    def lens(self) -> Floats:
+        """The camera for compiled loops, in lattice units (studs, studs, plates).
+
+        Rows 0-2 project a point to (column * depth, row * depth, depth). Rows 3-5 take (column, row, 1) to the ray of
+        depth 1, and their last column is the camera's position.
+        """
+        (cx, cy), f = self.centre_px, self.focal_px
+        inner = np.array([[f, 0, cx], [0, f, cy], [0, 0, 1]])
+        forward = inner @ self.rotation * LATTICE_STUDS
+        position = self.position / LATTICE_STUDS
+        return np.column_stack([np.vstack([forward, np.linalg.inv(forward)]), [*inner @ self.shift, *position]])
+
     def moved(self, turn: Floats, origin: Floats) -> "Camera":
         """The same camera in another frame, whose point `q` is this frame's `turn @ q + origin`."""
         return Camera(self.rotation @ turn, self.rotation @ origin + self.shift, self.focal_px, self.centre_px)

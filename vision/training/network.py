@@ -78,12 +78,12 @@ def losses(fine: Tensor, broad: Tensor, labels: Tensor) -> dict[str, Tensor]:
     sums = {
         "surface": 2 * surface.sum(),
         "marks": binary(said[..., marks], labels[..., marks], _MARK_WEIGHTS, reduction="sum"),
-        "plate": 0.7 * binary(guess[:, channels.PLATE], wanted[:, channels.PLATE], reduction="sum"),
-        "normal": 1.5 * _distance(guess[:, channels.NORMAL], wanted[:, channels.NORMAL]),
-        "up": 5 * _distance(rest[:, channels.UP], rest_wanted[:, channels.UP]),
-        "heading": 2 * _distance(rest[:, channels.HEADING], rest_wanted[:, channels.HEADING]),
-        "pitch": 4 * _distance(2 * rest[:, pitch], 2 * rest_wanted[:, pitch]),
-        "colour": 2 * functional.cross_entropy(rest[:, channels.COLOUR], rest_wanted[:, COLOUR_INDEX].long(), reduction="sum"),
+        "plate": 1.0 * binary(guess[:, channels.PLATE], wanted[:, channels.PLATE], reduction="sum"),
+        "normal": 2.5 * _distance(guess[:, channels.NORMAL], wanted[:, channels.NORMAL]),
+        "up": 14 * _distance(rest[:, channels.UP], rest_wanted[:, channels.UP]),
+        "heading": 4 * _distance(rest[:, channels.HEADING], rest_wanted[:, channels.HEADING]),
+        "pitch": 9 * _distance(2 * rest[:, pitch], 2 * rest_wanted[:, pitch]),
+        "colour": 3 * functional.cross_entropy(rest[:, channels.COLOUR], rest_wanted[:, COLOUR_INDEX].long(), reduction="sum"),
     }
     return {name: total / area for name, total in sums.items()}
 

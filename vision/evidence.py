@@ -1,0 +1,76 @@
+"""Runs the network on a part of a photo."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from vision import channels
+from vision.arrays import Floats, Picture
+
+WEIGHTS = Path(__file__).with_name("evidence.onnx")
+
+Window = tuple[int, int, int, int]  # left, top, right, bottom
+
+
+def _softmax(logits: Floats) -> Floats:
+    odds = np.exp(logits - logits.max(axis=0))
+    return np.asarray(odds / odds.sum(axis=0))
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The network's channels as (channel, row, column). Point `p` of the maps is at `corner + p / scale` in the photo."""
+
+    maps: Floats
+    corner: Floats
+    scale: Floats
+    photo_size: Floats
+
+    @cached_property
+    def solid(self) -> Floats:
+        """How likely each pixel is to show a part, plain or odd."""
+        return np.asarray(1 - self.maps[channels.BACKGROUND])
+
+    def to_photo(self, points: Floats) -> Floats:
+        return np.asarray(self.corner + points / self.scale)
+
+    def from_photo(self, points: Floats) -> Floats:
+        return np.asarray((points - self.corner) * self.scale)
+
+    def pitch(self, where: Floats) -> float:
+        """Map pixels to a stud, on average over the weights `where`."""
+        log_pitch = np.average(self.maps[channels.LOG_PITCH], weights=where * self.solid**2 + 1e-9)
+        return float(np.exp(log_pitch)) * channels.PITCH_PX / channels.STRIDE
+
+    def cropped(self, window: Window) -> "Evidence":
+        left, top, right, bottom = window
+        maps = np.ascontiguousarray(self.maps[:, top:bottom, left:right])
+        return Evidence(maps, self.to_photo(np.array([left, top])), self.scale, self.photo_size)
+
+
+class Network:
+    def __init__(self, weights: Path = WEIGHTS) -> None:
+        self._net = cv2.dnn.readNetFromONNX(np.fromfile(weights, np.uint8))
+
+    def look(self, photo: Picture, window: Window, zoom: float) -> Evidence:
+        """The evidence in a window of an RGB photo, enlarged by about `zoom`."""
+        left, top, right, bottom = window
+        size = np.array([right - left, bottom - top])
+        width, height = (np.maximum(1, np.rint(size * zoom / channels.STRIDE)).astype(int) * channels.STRIDE).tolist()
+        part = photo[top:bottom, left:right]
+        if zoom < 0.25:  # keeps the float copy small; the second shrinking still averages away the rounding
+            part = cv2.resize(part, (2 * width, 2 * height), interpolation=cv2.INTER_AREA)
+        resampling = cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC
+        rgb = cv2.resize(part.astype(np.float32), (width, height), interpolation=resampling) / 255
+        rgb = cv2.copyMakeBorder(rgb, 0, -height % channels.SIZE_STEP, 0, -width % channels.SIZE_STEP, cv2.BORDER_REPLICATE)
+        self._net.setInput(np.ascontiguousarray(channels.network_input(rgb).transpose(2, 0, 1)[None]))
+        fine, broad = (output[0] for output in self._net.forward(["fine", "broad"]))
+        broad[channels.COLOUR.start - len(fine) :] = _softmax(broad[channels.COLOUR.start - len(fine) :])
+        fine[channels.SURFACE] = _softmax(fine[channels.SURFACE])
+        fine[channels.MARKS] = 0.5 + 0.5 * np.tanh(fine[channels.MARKS] / 2)
+        maps = np.concatenate([fine, broad.repeat(2, axis=1).repeat(2, axis=2)])
+        columns, rows = width // channels.STRIDE, height // channels.STRIDE
+        return Evidence(maps[:, :rows, :columns], np.array([left, top]), (columns, rows) / size, np.array(photo.shape[1::-1]))

@@ -1,0 +1,86 @@
+"""Joins the clusters of several photos into clusters that explain them all."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+
+from vision.arrays import Floats, Ints
+from vision.camera import LATTICE_STUDS, turn_about
+from vision.colour import colour_odds
+from vision.lattice.search import Fit, improved, reposed, scored
+from vision.view import Sight
+
+_ALIGNMENTS = 14
+_FINALISTS = 4
+_FAR_SIDE_BONUS = 0.5  # people are asked to turn the koan half round, so that breaks ties
+_LEAST_AGREEMENT = 0.6  # of the scores that the two had alone
+
+
+def _turned(boxes: Ints, quarters: int) -> Ints:
+    turn = np.rint(turn_about(2, quarters * np.pi / 2)).astype(np.int64)
+    one, other = boxes[:, :3] @ turn.T, boxes[:, 3:] @ turn.T
+    return np.hstack([np.minimum(one, other), np.maximum(one, other)])
+
+
+def _moved(fit: Fit, quarters: int, shift: Ints) -> Fit:
+    back = turn_about(2, -quarters * np.pi / 2)
+    sights = [Sight(sight.view, sight.camera.moved(back, -back @ (shift * LATTICE_STUDS))) for sight in fit.sights]
+    return Fit(_turned(fit.boxes, quarters) + np.tile(shift, 2), tuple(sights), fit.score)
+
+
+def _alignments(first: Fit, second: Fit, likeness: Floats) -> list[Fit]:
+    """`second` in the frames in which its pieces lie most on the like pieces of `first`."""
+    overlaps: Counter[tuple[int, ...]] = Counter()
+    a = first.boxes
+    for quarters in range(4):
+        b = _turned(second.boxes, quarters)
+        i, j = np.nonzero(likeness >= min(0.1, likeness.max()))
+        gaps = a[i] - b[j]
+        shifts = np.unique(np.concatenate([gaps[:, [x, y, 5]] for x, y in product((0, 3), (1, 4))]), axis=0)
+        low = np.maximum(a[None, :, None, :3], b[None, None, :, :3] + shifts[:, None, None])
+        high = np.minimum(a[None, :, None, 3:], b[None, None, :, 3:] + shifts[:, None, None])
+        common = np.maximum(high - low, 0).prod(axis=-1)
+        either = (a[:, 3:] - a[:, :3]).prod(axis=1)[:, None] + (b[:, 3:] - b[:, :3]).prod(axis=1) - common
+        merits = (common / either * (likeness + 0.1)).sum(axis=(1, 2))
+        overlaps.update({(quarters, *shift): merit for shift, merit in zip(shifts.tolist(), merits, strict=True)})
+    return [_moved(second, key[0], np.array(key[1:])) for key, _ in overlaps.most_common(_ALIGNMENTS)]
+
+
+def _merit(fit: Fit) -> float:
+    one, other = fit.sights[0].camera.rotation[2, :2], fit.sights[-1].camera.rotation[2, :2]
+    return fit.score - _FAR_SIDE_BONUS * float(one @ other)
+
+
+def _joined(first: Fit, second: Fit) -> list[Fit]:
+    """Fits to the views of both, best first."""
+    trials = []
+    for moved in _alignments(first, second, colour_odds(first) @ colour_odds(second).T):
+        sights = first.sights + moved.sights
+        trials.append(max(scored(sights, first.boxes), scored(sights, moved.boxes), key=lambda fit: fit.score))
+    trials.sort(key=lambda fit: -_merit(fit))
+    finalists: list[Fit] = []
+    for trial in trials[:_FINALISTS]:
+        if finalists and trial.score < trials[0].score - 0.25 * abs(trials[0].score):
+            break
+        finalists.append(improved(reposed(trial), thorough=False))
+    best, *rest = sorted(finalists, key=lambda fit: -_merit(fit))
+    return [reposed(improved(best)), *rest]
+
+
+def fused(known: Sequence[list[Fit]], seen: Sequence[Fit]) -> list[list[Fit]]:
+    """Adds one more photo's clusters. Each cluster is a list of fits, best first; one with no match stays as it is."""
+    pairs = []
+    for (i, (first, *_)), (j, second) in product(enumerate(known), enumerate(seen)):
+        ours, theirs = (colour_odds(fit).T @ (fit.boxes[:, 3:] - fit.boxes[:, :3]).prod(axis=1) for fit in (first, second))
+        pairs.append((np.minimum(ours, theirs).sum() / np.maximum(ours, theirs).sum(), i, j))
+    result, unmatched, matched = list(known), set(range(len(seen))), set()
+    for _, i, j in sorted(pairs, reverse=True):
+        if i not in matched and j in unmatched:
+            fits = _joined(known[i][0], seen[j])
+            if fits[0].score > _LEAST_AGREEMENT * (known[i][0].score + seen[j].score):
+                result[i] = fits
+                matched.add(i)
+                unmatched.remove(j)
+    return result + [[seen[j]] for j in sorted(unmatched)]

@@ -1,0 +1,74 @@
+"""What a set of boxes costs before any picture is seen: fewer, commoner and better held pieces cost less."""
+
+import numpy as np
+
+from referee.catalogue import BRICK, CATALOGUE, PLATE
+from vision.arrays import Floats, Ints, compiled, inlined
+
+_PIECE = 0.35
+_PLATE = 0.25
+_BY_LENGTH = {1: 0.1, 2: 0.0, 3: 0.1, 4: 0.0, 5: 0.4, 6: 0.12, 8: 0.22, 10: 0.35, 12: 0.5, 16: 0.7}
+_BY_WIDTH = {1: 0.03, 2: 0.0, 4: 0.4}
+_APART = 3.0  # for each further lump that touches nothing
+_AFLOAT = 1.2  # for each stack that does not reach the table
+_LOOSE = 0.25  # for each further stack that merely stands beside the rest
+_OVERHANG = 0.015  # for each stud of underside that rests on nothing
+
+LONGEST = max(shape.length for shape in CATALOGUE)
+
+
+def _shape_costs() -> Floats:
+    """Indexed by a box's size; infinite outside the catalogue."""
+    costs = np.full((LONGEST + 1, LONGEST + 1, BRICK + 1), np.inf)
+    for width, length, height in CATALOGUE:
+        cost = _PIECE + _BY_WIDTH[width] + _BY_LENGTH[length] + _PLATE * (height == PLATE)
+        costs[width, length, height] = costs[length, width, height] = cost
+    return costs
+
+
+SHAPE_COSTS = _shape_costs()
+
+
+@inlined
+def shared_extent(boxes: Ints, a: int, b: int, axis: int) -> int:
+    return int(min(boxes[a, axis + 3], boxes[b, axis + 3]) - max(boxes[a, axis], boxes[b, axis]))
+
+
+@inlined
+def _join(roots: Ints, a: int, b: int) -> None:
+    old, new = roots[a], roots[b]
+    for i in range(len(roots)):
+        if roots[i] == old:
+            roots[i] = new
+
+
+@compiled
+def subtract_costs(options: Ints, shape_costs: Floats, scores: Floats) -> None:
+    """An option whose boxes overlap, or are not in the catalogue, ends at minus infinity."""
+    count = options.shape[1]
+    lumps, stacks = np.empty(count, np.int64), np.empty(count, np.int64)
+    for k in range(len(options)):
+        boxes, cost, table = options[k], 0.0, 1 << 30
+        for a in range(count):
+            lumps[a], stacks[a], table = a, a, min(table, boxes[a, 2])
+        for a in range(count):
+            dx, dy, dz = boxes[a, 3] - boxes[a, 0], boxes[a, 4] - boxes[a, 1], boxes[a, 5] - boxes[a, 2]
+            known = min(dx, dy, dz) > 0 and max(dx, dy) < len(shape_costs) and dz < shape_costs.shape[2]
+            cost += (shape_costs[dx, dy, dz] if known else np.inf) + _OVERHANG * dx * dy * (boxes[a, 2] > table)
+            for b in range(a):
+                x, y, z = shared_extent(boxes, a, b, 0), shared_extent(boxes, a, b, 1), shared_extent(boxes, a, b, 2)
+                if min(x, y, z) > 0:
+                    cost = np.inf
+                elif min(x, y, z) == 0 and (x > 0) + (y > 0) + (z > 0) == 2:
+                    _join(lumps, a, b)
+                    if z == 0:
+                        _join(stacks, a, b)
+                        cost -= _OVERHANG * x * y
+        for a in range(count):
+            if stacks[a] == a:
+                grounded = False
+                for b in range(count):
+                    grounded |= stacks[b] == a and boxes[b, 2] == table
+                cost += _LOOSE if grounded else _AFLOAT
+            cost += _APART * (lumps[a] == a)
+        scores[k] -= cost - (_APART + _LOOSE) * (count > 0)

@@ -1,0 +1,157 @@
+"""Grows a set of boxes, and improves it by taking pieces out and building again."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from referee.catalogue import BRICK, COLOURS, PLATE
+from vision.arrays import Floats, Ints
+from vision.lattice.pose import refitted
+from vision.lattice.prior import SHAPE_COSTS, subtract_costs
+from vision.lattice.proposals import around, halos, propose
+from vision.lattice.raster import add_scores
+from vision.view import Sight
+
+MOST_PIECES = 24
+NO_BOXES = np.zeros((0, 6), np.int64)
+_SHORTLIST = 24
+_MOST_SWEEPS = 5
+_BETTER = 1e-3
+
+
+@dataclass(frozen=True)
+class Fit:
+    """One cluster, as boxes and a camera for each view of it."""
+
+    boxes: Ints
+    sights: tuple[Sight, ...]
+    score: float
+
+    @property
+    def key(self) -> frozenset[tuple[int, ...]]:
+        return frozenset(map(tuple, self.boxes.tolist()))
+
+
+def scores(sights: Sequence[Sight], kept: Ints, additions: Ints) -> Floats:
+    """The score of `kept` with each set of `additions` (option, box, 6)."""
+    options = np.concatenate([np.broadcast_to(kept, (len(additions), *kept.shape)), additions], axis=1)
+    result = np.zeros(len(options))
+    subtract_costs(options, SHAPE_COSTS, result)
+    possible = np.isfinite(result)
+    if possible.any():
+        options = np.ascontiguousarray(options[possible])
+        seen, colours = np.zeros(len(options)), np.zeros((*options.shape[:2], len(COLOURS)), np.float32)
+        for sight in sights:
+            add_scores(sight.lens, sight.gains, options, len(kept), seen, colours)
+        result[possible] += seen + colours.max(axis=2).sum(axis=1)
+    return result
+
+
+def scored(sights: Sequence[Sight], boxes: Ints) -> Fit:
+    return Fit(boxes, tuple(sights), float(scores(sights, boxes, NO_BOXES[None])[0]))
+
+
+def reposed(fit: Fit, reaches_studs: tuple[float, ...] = (0.3, 0.2)) -> Fit:
+    """With its cameras fitted afresh, if that helps."""
+    moved = scored([refitted(sight, fit.boxes, reaches_studs) for sight in fit.sights], fit.boxes)
+    return moved if moved.score > fit.score else fit
+
+
+def _ranked(sights: Sequence[Sight], kept: Ints, additions: Ints, count: int) -> list[Fit]:
+    values = scores(sights, kept, additions)
+    best = [i for i in np.argsort(-values)[:count] if np.isfinite(values[i])]
+    return [Fit(np.concatenate([kept, additions[i]]), tuple(sights), float(values[i])) for i in best]
+
+
+def extended(sights: Sequence[Sight], kept: Ints, region: Ints, contacts: Ints, count: int) -> list[Fit]:
+    """The best few ways to add one box."""
+    return _ranked(sights, kept, propose(sights, kept, region, contacts, _SHORTLIST)[:, None], count)
+
+
+def grown(fit: Fit, region: Ints | None = None) -> Fit:
+    """Adds boxes while that pays. With no `region` it grows anywhere, and the cameras follow."""
+    while 0 < len(fit.boxes) < MOST_PIECES:
+        reach = around(fit.boxes, 8, 2.4) if region is None else region
+        bigger = extended(fit.sights, fit.boxes, reach, halos(fit.boxes), 1)
+        if not bigger or bigger[0].score < fit.score + _BETTER:
+            break
+        fit = reposed(bigger[0]) if region is None else bigger[0]
+    return fit
+
+
+def _splits(box: Ints) -> Ints:
+    """Every way to cut a box in two, and a brick's height given to one or two plates."""
+    pairs = []
+    for axis in range(2):
+        for cut in range(box[axis] + 1, box[axis + 3]):
+            pair = np.array([box, box])
+            pair[0, axis + 3] = pair[1, axis] = cut
+            pairs.append(pair)
+    if box[5] - box[2] == BRICK:
+        for z in (box[2], box[2] + PLATE):
+            pairs.append(np.array([[*box[:2], level, *box[3:5], level + PLATE] for level in (z, z + PLATE)]))
+    return np.array(pairs, np.int64).reshape(-1, 2, 6)
+
+
+def _resizings(box: Ints) -> Ints:
+    """One side moved, or the whole box: rivals that the rough ranking cannot tell apart when they are hidden."""
+    sides = [step * np.eye(6, dtype=int)[side] for side in range(6) for step in (-2, -1, 1, 2)]
+    shifts = [step * np.tile(np.eye(3, dtype=int)[axis], 2) for axis in range(2) for step in (-1, 1)]
+    return np.asarray(box + np.array(sides + shifts))[:, None]
+
+
+def _in_contact(a: Ints, b: Ints) -> bool:
+    return bool(np.sort(np.minimum(a[3:], b[3:]) - np.maximum(a[:3], b[:3]))[1] > 0) and bool(
+        (np.minimum(a[3:], b[3:]) >= np.maximum(a[:3], b[:3])).all()
+    )
+
+
+def rebuilt(fit: Fit, taken: Sequence[int]) -> Iterator[Fit]:
+    """Other ways to fill the place of some pieces."""
+    sights, kept, gone = fit.sights, np.delete(fit.boxes, taken, axis=0), fit.boxes[list(taken)]
+    region = around(gone, 3, 1.6)
+    if len(kept):
+        yield scored(sights, kept)
+    if len(taken) == 1:
+        yield from _ranked(sights, kept, _splits(gone[0]), 1)
+        yield from _ranked(sights, kept, _resizings(gone[0]), 2)
+    options = extended(sights, kept, region, halos(kept) if len(kept) else gone, 3)
+    for option in [option for option in options if option.key != fit.key][: 3 - len(taken)]:
+        yield grown(option, region)
+
+
+def _moves(fit: Fit, pairs: bool) -> list[tuple[tuple[int, ...], ...]]:
+    boxes = list(map(tuple, fit.boxes.tolist()))
+    if not pairs:
+        return [(box,) for box in boxes]
+    return [(a, b) for a, b in combinations(boxes, 2) if _in_contact(np.array(a), np.array(b))]
+
+
+def improved(fit: Fit, thorough: bool = True) -> Fit:
+    """Rebuilds each piece, then each touching pair, until no rebuilding helps."""
+    settled: set[tuple[tuple[int, ...], ...]] = set()
+    for _ in range(_MOST_SWEEPS):
+        start = fit
+        for pairs in (False, True)[: 1 + thorough]:
+            for move in _moves(fit, pairs):
+                boxes = list(map(tuple, fit.boxes.tolist()))
+                if move in settled or not set(move) <= set(boxes):
+                    continue
+                best = max(rebuilt(fit, [boxes.index(box) for box in move]), key=lambda other: other.score, default=fit)
+                if best.score > fit.score + _BETTER and best.key != fit.key:
+                    changed = np.array(list(best.key ^ fit.key))
+                    near = around(changed, 1, 1.2)
+                    settled = {m for m in settled if not any(_overlaps(near, box) for box in m)}
+                    fit = reposed(best)
+                else:
+                    settled.add(move)
+        fit = grown(fit)
+        if fit.key == start.key:
+            break
+    return fit
+
+
+def _overlaps(region: Ints, box: tuple[int, ...]) -> bool:
+    return all(region[axis] < box[axis + 3] and box[axis] < region[axis + 3] for axis in range(3))

@@ -1,0 +1,99 @@
+"""Turns a blob's evidence into what a hypothesis gains or loses at each pixel. Scores are in square studs."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from vision import channels
+from vision.arrays import Floats, Mask
+from vision.camera import Camera, facing
+from vision.evidence import Evidence
+
+EDGE_WORTH = 1.0  # of one stud of edge
+EDGE_BAR = 0.3  # an edge fainter than this counts against a hypothesis that draws it
+STUD_WORTH = 0.6
+STUD_BAR = 0.25
+COLOUR_WORTH = 0.6
+_WRONG_HEIGHT = 0.4
+_HIDDEN_COST = 0.08  # of lying where another cluster may be in front
+_USUAL_FOCAL = 0.95  # of the photo's long side
+
+
+class Gains(NamedTuple):
+    """Maps for the compiled scorer. Faces are numbered 2 * axis, plus 1 for the high side."""
+
+    face: Floats  # (face, row, column)
+    height: Floats  # (brick or plate, row, column), added on side faces
+    edge: Floats  # (outline or crease, towards the next column or row, row, column)
+    line: Floats  # either kind of edge, by the stud, with some tolerance
+    stud: Floats
+    colour: Floats  # (row, column, colour)
+    room: Mask  # where a piece could be at all
+
+
+class View:
+    """The evidence for one cluster in one photo. `own` is its patch; other patches may hide parts of it."""
+
+    def __init__(self, evidence: Evidence, own: Mask, pitch: float) -> None:
+        self.evidence, self.own, self.pitch = evidence, own, pitch
+        maps, square = evidence.maps, np.ones((3, 3), np.uint8)
+        others = (evidence.solid > 0.5) & ~own
+        near_own = cv2.dilate(own.astype(np.uint8), square) > 0
+        self.heeded = ~others
+        edges_heeded = near_own | (cv2.dilate(others.astype(np.uint8), square, iterations=2) == 0)
+        self.edges = np.minimum(1, maps[channels.OUTLINE] + maps[channels.CREASE]) * edges_heeded
+        self.studs = maps[channels.STUD] * self.heeded
+        self.focal_px = _USUAL_FOCAL * float(evidence.photo_size.max() * evidence.scale[0])
+        self.centre_px = evidence.from_photo(evidence.photo_size / 2)
+
+        up = maps[channels.UP][:, own].mean(axis=1)
+        self.up = up / np.linalg.norm(up)
+
+        rows, columns = own.shape
+        pixels = np.stack(np.meshgrid(np.arange(columns) + 0.5, np.arange(rows) + 0.5), axis=-1)
+        frames = facing(Camera(np.eye(3), np.zeros(3), self.focal_px, self.centre_px).rays(pixels))
+        self._normals = np.einsum("rcji,jrc->irc", frames, maps[channels.NORMAL]).astype(np.float32)
+
+        kinds = 0.6 * self.edges + 0.4 * maps[[channels.OUTLINE, channels.CREASE]]
+        # Counting steps between pixels makes a line of average slope 4 / pi times too long.
+        kinds = (kinds - EDGE_BAR) * edges_heeded * (EDGE_WORTH / pitch * np.pi / 4)
+        between = np.stack([(kinds + np.roll(kinds, -1, axis)) / 2 for axis in (2, 1)], axis=1)
+        area, plate, colours = self.heeded / pitch**2, maps[channels.PLATE], maps[channels.COLOUR]
+        self._gains = (
+            -_WRONG_HEIGHT * area * maps[channels.SIDE] * np.stack([plate, 1 - plate]),
+            between,
+            EDGE_WORTH * edges_heeded * (0.6 * self.edges + 0.4 * cv2.dilate(self.edges, square) - EDGE_BAR - 0.05),
+            STUD_WORTH * self.heeded * (self.studs - STUD_BAR),
+            np.moveaxis(COLOUR_WORTH * area * evidence.solid * (colours - colours.max(axis=0)), 0, -1),
+        )
+        self._gains = tuple(np.ascontiguousarray(gain, np.float32) for gain in self._gains)  # type: ignore[assignment]
+        self._room = cv2.dilate((evidence.solid > 0.3).astype(np.uint8), square, iterations=2) > 0
+
+    def gains(self, rotation: Floats) -> Gains:
+        maps = self.evidence.maps
+        x, y = np.tensordot(rotation[:, :2].T.astype(np.float32), self._normals, 1)
+        leads = np.stack([-x - np.abs(y), x - np.abs(y), -y - np.abs(x), y - np.abs(x)])
+        sides = maps[channels.SIDE] * np.clip(0.5 + leads, 0, 1)
+        faces = np.concatenate([sides, maps[[channels.UNDERSIDE, channels.TOP]]])
+        faces += 0.7 * maps[channels.ODD_PART] - maps[channels.BACKGROUND]
+        faces = np.where(self.heeded, faces, np.float32(-_HIDDEN_COST)) / np.float32(self.pitch**2)
+        return Gains(faces, *self._gains, self._room)
+
+
+@dataclass(frozen=True)
+class Sight:
+    """A view, and the camera that maps a cluster's lattice into it."""
+
+    view: View
+    camera: Camera
+
+    @cached_property
+    def gains(self) -> Gains:
+        return self.view.gains(self.camera.rotation)
+
+    @cached_property
+    def lens(self) -> Floats:
+        return self.camera.lens()
