@@ -1,13 +1,15 @@
 """Reads one photo's blobs as clusters, each with a lattice and a camera of its own."""
 
+from collections.abc import Iterator
 from itertools import islice
 
 import cv2
 import numpy as np
 
 from vision import channels
-from vision.arrays import Mask
-from vision.finding import Blob
+from vision.arrays import Mask, Picture
+from vision.evidence import Eye
+from vision.finding import Blob, find_blobs
 from vision.lattice.misfit import misfit
 from vision.lattice.proposals import around
 from vision.lattice.search import NO_BOXES, Fit, extended, grown, improved, reposed
@@ -16,9 +18,12 @@ from vision.view import View
 
 _WIDE_REACHES_STUDS = (0.5, 0.35, 0.2)
 _MOST_STARTS = 12
+_LEAST_SCORE = 1.5
 _GOOD_MISFIT = 0.25
 _LEAST_PART_STUDS = 1.0
-_FURTHER_CLUSTER_COST = 1.0
+_CLUSTER_COST = 1.5
+_POOR_MISFIT = 0.8
+_SEEN_FROM_ABOVE = 0.65  # the share of top faces at which a piece hides little of its neighbours
 
 
 def best_fit(view: View) -> Fit | None:
@@ -49,27 +54,44 @@ def _shared_out(mask: Mask, cores: list[Mask]) -> list[Mask]:
     return [mask & (np.argmin(distances, axis=0) == number) for number in range(len(cores))]
 
 
-def _partitions(blob: Blob, whole: Fit) -> list[list[Mask]]:
+def _partitions(blob: Blob, whole: Fit) -> Iterator[list[Mask]]:
     """Ways in which the blob may be several clusters that meet only in the picture."""
-    maps, pitch, found = blob.evidence.maps, blob.pitch, []
-    parted = _patches(blob.mask & (maps[channels.PARTING] < 0.15) & (blob.evidence.solid > 0.8), pitch)
+    maps, pitch = blob.evidence.maps, blob.pitch
+    firm = blob.mask & (blob.evidence.solid > 0.8)
+    parted = _patches(firm & (maps[channels.PARTING] < 0.15), pitch)
     if len(parted) > 1:
-        found.append(_shared_out(blob.mask, parted))
-    left_over = _patches(misfit(whole.sights[0], whole.boxes).uncovered, pitch)
-    if left_over:
-        found.append([blob.mask & ~np.any(left_over, axis=0), *left_over])
-    return [parts for parts in found if all(part.any() for part in parts)]
+        yield _shared_out(blob.mask, parted)
+    left = misfit(whole.sights[0], whole.boxes)
+    pieces = _patches(firm & (maps[channels.OUTLINE] < 0.3), pitch)
+    if left.total < _POOR_MISFIT or len(pieces) < 2:
+        return
+    pieces = _shared_out(blob.mask, pieces)
+    unexplained = np.array([left.where[piece].mean() for piece in pieces])
+    poor = [piece for piece, share in zip(pieces, unexplained, strict=True) if share > max(0.02, unexplained.min() * 2)]
+    if poor:
+        rest = np.any(poor, axis=0)
+        yield [blob.mask & ~rest, *_patches(rest, pitch)]
+    if maps[channels.TOP][blob.mask].mean() > _SEEN_FROM_ABOVE:
+        yield pieces
 
 
-def clusters_of(blob: Blob, depth: int = 2) -> list[Fit]:
-    view = View(blob.evidence, blob.mask, blob.pitch)
-    whole = best_fit(view)
-    if whole is None:
-        return []
-    best, best_score = [whole], whole.score
+def clusters_of(blob: Blob, whole: Fit, depth: int = 2) -> list[Fit]:
+    """`whole` is the blob's best fit as one cluster."""
+    best, best_score = [whole], whole.score - _CLUSTER_COST
     for parts in _partitions(blob, whole) if depth else []:
-        fits = [fit for part in parts for fit in clusters_of(Blob(blob.evidence, part), depth - 1)]
-        score = sum(fit.score * (fit.sights[0].view.pitch / view.pitch) ** 2 - _FURTHER_CLUSTER_COST for fit in fits)
-        if fits and score + _FURTHER_CLUSTER_COST > best_score:
-            best, best_score = fits, score + _FURTHER_CLUSTER_COST
+        fits = []
+        for part in (Blob(blob.evidence, part) for part in parts):
+            if fit := best_fit(View(part.evidence, part.mask, part.pitch)):
+                fits += clusters_of(part, fit, depth - 1)
+        score = sum(fit.score * (fit.sights[0].view.pitch / blob.pitch) ** 2 - _CLUSTER_COST for fit in fits)
+        if score > best_score:
+            best, best_score = fits, score
     return best
+
+
+def clusters_in(eye: Eye, photo: Picture) -> list[Fit]:
+    fits = []
+    for blob in find_blobs(eye, photo):
+        if whole := best_fit(View(blob.evidence, blob.mask, blob.pitch)):
+            fits += clusters_of(blob, whole)
+    return [fit for fit in fits if fit.score > _LEAST_SCORE]

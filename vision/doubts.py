@@ -1,37 +1,85 @@
-"""Asks of a fitted cluster whether anything else would explain the photos nearly as well."""
+"""Turns what a fit leaves open into questions for the players."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
-from vision.lattice.search import Fit, rebuilt, reposed
+from referee.catalogue import COLOURS
+from referee.describe import piece_name
+from referee.koan import Piece
+from vision import channels
+from vision.arrays import Floats
+from vision.lattice.misfit import labels_of, misfit
+from vision.lattice.raster import FACES
+from vision.lattice.rivals import Rival, rivals
+from vision.lattice.search import Fit
+from vision.reading import Doubt
+from vision.view import Sight
 
-_REPOSED_RIVALS = 4
+SURE_MARGIN = 0.7
+SURE_COLOUR = 0.8
+SURE_MISFIT = 0.8
+_ODD_AREA_STUDS = 0.25
+_SIDE_ON = 0.2  # the sine of the camera's elevation, below which depth hardly shows
+
+TURN = "Turn it half round and add a photo."
+_STAND = "Stand it up and photograph it from a little above."
+_LOWER = "Photograph it from lower down, so that its sides show."
 
 
-@dataclass(frozen=True)
-class Rival:
-    """Another fit, which scores `margin` less, and has no box like the winner's box number `box`."""
-
-    box: int
-    margin: float
-    fit: Fit
-
-
-def _shape(fit: Fit) -> frozenset[tuple[int, ...]]:
-    return frozenset(map(tuple, (fit.boxes - np.tile(fit.boxes[:, :3].min(axis=0), 2)).tolist()))
+def _advice(fit: Fit) -> str:
+    elevations = [abs(sight.expected_up[2]) for sight in fit.sights]
+    if max(elevations) < _SIDE_ON:
+        return _STAND
+    if min(elevations) > 0.93:
+        return _LOWER
+    return TURN if len(fit.sights) == 1 else "Give it a quarter turn and add a photo."
 
 
-def rivals(fit: Fit) -> list[Rival]:
-    """The nearest rival for each box, nearest first. The nearest get cameras of their own, as the winner has."""
-    found = []
-    for box in range(len(fit.boxes)):
-        others = [other for other in rebuilt(fit, [box]) if _shape(other) != _shape(fit)]
-        found += [Rival(box, fit.score - other.score, other) for other in others]
-    found.sort(key=lambda rival: rival.margin)
-    for place, rival in enumerate(found[:_REPOSED_RIVALS]):
-        other = reposed(rival.fit, (0.5, 0.3, 0.2))
-        found[place] = Rival(rival.box, fit.score - other.score, other)
-    nearest = {rival.box: rival for rival in sorted(found, key=lambda rival: -rival.margin)}
-    return sorted(nearest.values(), key=lambda rival: rival.margin)
+def _rival_doubt(fit: Fit, rival: Rival, piece: Piece) -> Doubt:
+    name, advice = piece_name(piece), _advice(fit)
+    new = sorted(rival.fit.key - fit.key)
+    if not new:
+        return Doubt("presence", rival.box, f"Is the {name} really there?", advice)
+    if len(rival.fit.boxes) > len(fit.boxes):
+        return Doubt("seam", rival.box, f"Is the {name} one piece or two?", advice)
+    if len(rival.fit.boxes) < len(fit.boxes):
+        return Doubt("seam", rival.box, f"Is the {name} a piece of its own, or part of its neighbour?", advice)
+    x0, y0, z0, x1, y1, z1 = new[0]
+    other = piece._replace(dx=x1 - x0, dy=y1 - y0, dz=z1 - z0)
+    if other.shape == piece.shape:
+        return Doubt("size", rival.box, f"Does the {name} sit exactly where it is drawn?", advice)
+    return Doubt("size", rival.box, f"Is the {name} perhaps a {piece_name(other)}?", advice)
+
+
+def _box_under(fit: Fit, sight: Sight, heat: Floats) -> int | None:
+    tally = np.bincount(labels_of(sight, fit.boxes).ravel() // FACES + 1, heat.ravel())
+    return int(tally.argmax()) - 1 if tally.argmax() else None
+
+
+def _sight_doubts(fit: Fit, sight: Sight) -> Iterator[Doubt]:
+    view = sight.view
+    odd = view.evidence.maps[channels.ODD_PART] * view.own
+    if odd[odd > 0.25].sum() > _ODD_AREA_STUDS * view.pitch**2:
+        advice = "Only plain bricks and plates count. Swap it, or let the Master judge by eye."
+        yield Doubt("odd part", _box_under(fit, sight, odd), "Is there a part that is no plain brick?", advice)
+    if view.evidence.at_frame(view.own):
+        yield Doubt("cut off", None, "Does the koan go on outside the picture?", "Step back, so that all of it shows.")
+    left = misfit(sight, fit.boxes)
+    if left.total > SURE_MISFIT:
+        question = "Is there more here than the pieces drawn?"
+        yield Doubt("unexplained", _box_under(fit, sight, left.where), question, _advice(fit))
+
+
+def doubts_about(fits: Sequence[Fit], pieces: Sequence[Piece], colour_odds: Floats) -> Iterator[Doubt]:
+    """`fits` are one cluster's, best first. Each doubt's `piece` is a box of the best."""
+    fit = fits[0]
+    for rival in rivals(fit, fits[1:]):
+        if rival.margin < SURE_MARGIN:
+            yield _rival_doubt(fit, rival, pieces[rival.box])
+    for box, odds in enumerate(colour_odds):
+        if odds.max() < SURE_COLOUR:
+            question = f"Is the {piece_name(pieces[box])} perhaps {COLOURS[np.argsort(odds)[-2]]}?"
+            yield Doubt("colour", box, question, "Try it in brighter, whiter light.")
+    for sight in fit.sights:
+        yield from _sight_doubts(fit, sight)

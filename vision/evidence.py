@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Protocol
 
 import cv2
 import numpy as np
 
 from vision import channels
-from vision.arrays import Floats, Picture
+from vision.arrays import Floats, Mask, Picture
 
 WEIGHTS = Path(__file__).with_name("evidence.onnx")
 
@@ -27,7 +28,11 @@ class Evidence:
     maps: Floats
     corner: Floats
     scale: Floats
-    photo_size: Floats
+    photo: Picture
+
+    @property
+    def photo_size(self) -> Floats:
+        return np.array(self.photo.shape[1::-1])
 
     @cached_property
     def solid(self) -> Floats:
@@ -45,10 +50,19 @@ class Evidence:
         log_pitch = np.average(self.maps[channels.LOG_PITCH], weights=where * self.solid**2 + 1e-9)
         return float(np.exp(log_pitch)) * channels.PITCH_PX / channels.STRIDE
 
+    def at_frame(self, mask: Mask) -> bool:
+        """Whether the mask reaches the photo's border."""
+        spots, (right, bottom) = np.argwhere(mask)[:, ::-1] + 0.5, self.from_photo(self.photo_size)
+        return bool((spots < self.from_photo(np.zeros(2)) + 1.6).any() or (spots > (right - 1.6, bottom - 1.6)).any())
+
     def cropped(self, window: Window) -> "Evidence":
         left, top, right, bottom = window
         maps = np.ascontiguousarray(self.maps[:, top:bottom, left:right])
-        return Evidence(maps, self.to_photo(np.array([left, top])), self.scale, self.photo_size)
+        return Evidence(maps, self.to_photo(np.array([left, top])), self.scale, self.photo)
+
+
+class Eye(Protocol):
+    def look(self, photo: Picture, window: Window, zoom: float) -> Evidence: ...
 
 
 class Network:
@@ -73,4 +87,4 @@ class Network:
         fine[channels.MARKS] = 0.5 + 0.5 * np.tanh(fine[channels.MARKS] / 2)
         maps = np.concatenate([fine, broad.repeat(2, axis=1).repeat(2, axis=2)])
         columns, rows = width // channels.STRIDE, height // channels.STRIDE
-        return Evidence(maps[:, :rows, :columns], np.array([left, top]), (columns, rows) / size, np.array(photo.shape[1::-1]))
+        return Evidence(maps[:, :rows, :columns], np.array([left, top]), (columns, rows) / size, photo)

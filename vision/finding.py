@@ -1,20 +1,24 @@
 """Finds the lumps of bricks in a photo at low resolution, and looks again at each at the network's best pitch."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
 
 from vision import channels
 from vision.arrays import Floats, Mask, Picture
-from vision.evidence import Evidence, Network, Window
+from vision.evidence import Evidence, Eye, Window
 
 _GLANCES_PX = (400, 160)  # long sides: the second is for close-ups
 _BEST_PITCH = channels.PITCH_PX / channels.STRIDE
 _MARGIN_STUDS = 1.6
 _LEAST_AREA_STUDS = 0.6
 _MOST_PIXELS = 640 * 480  # of one look, which bounds time and memory
-_MOST_LOOKS = 30
+_MOST_LEADS = 24
+_CLEAR_STUDS = 0.55
+_HOPELESS = 0.7
+_LEAST_CERTAINTY = 0.8
 _MOST_ZOOM = 4.0
 
 
@@ -25,7 +29,7 @@ class Blob:
     evidence: Evidence
     mask: Mask
 
-    @property
+    @cached_property
     def pitch(self) -> float:
         return self.evidence.pitch(self.mask)
 
@@ -33,11 +37,23 @@ class Blob:
     def area_studs(self) -> float:
         return float(self.mask.sum()) / self.pitch**2
 
-    @property
+    @cached_property
     def certainty(self) -> float:
         return float(self.evidence.solid[self.mask].mean())
 
+    @cached_property
+    def studs(self) -> float:
+        """How clear its clearest studs are. At a wrong zoom, or on a thing that is no brick, they are faint."""
+        heat, square = self.evidence.maps[channels.STUD], np.ones((7, 7), np.uint8)
+        peaks = heat[(heat == cv2.dilate(heat, square)) & (cv2.dilate(self.mask.astype(np.uint8), square) > 0)]
+        count = int(np.clip(np.sqrt(self.area_studs) * 0.8, 1, 4))
+        return float(np.sort(peaks)[-count:].sum()) / count
+
     @property
+    def merit(self) -> float:
+        return self.studs + 2 * self.certainty
+
+    @cached_property
     def photo_points(self) -> Floats:
         return self.evidence.to_photo(np.argwhere(self.mask)[:, ::-1] + 0.5)
 
@@ -47,11 +63,8 @@ class Blob:
         x, y = spots[((spots >= 0) & (spots < self.mask.shape[::-1])).all(axis=1)].T
         return float(self.mask[y, x].sum()) / len(photo_points)
 
-    def clearance(self) -> Floats:
-        """Studs from the blob to the photo's left, top, right and bottom."""
-        points = self.photo_points
-        gaps = np.concatenate([points.min(axis=0), self.evidence.photo_size - points.max(axis=0)])
-        return np.asarray(gaps * self.evidence.scale[0] / self.pitch)
+    def overlaps(self, other: "Blob", share: float) -> bool:
+        return self.share_of(other.photo_points) > share or other.share_of(self.photo_points) > share
 
 
 def _blobs(evidence: Evidence, threshold: float) -> list[Blob]:
@@ -63,12 +76,12 @@ def _blobs(evidence: Evidence, threshold: float) -> list[Blob]:
             margin = int(_BEST_PITCH)
             window = max(0, left - margin), max(0, top - margin), left + width + margin, top + height + margin
             found.append(Blob(evidence.cropped(window), numbers[window[1] : window[3], window[0] : window[2]] == number))
-    return sorted(found, key=lambda blob: -blob.certainty)
+    return found
 
 
-def _framing(blob: Blob) -> tuple[Window, float]:
-    """The window and the zoom for a better look."""
-    points, photo_pitch = blob.photo_points, blob.pitch / blob.evidence.scale[0]
+def _framing(blob: Blob, stretch: float = 1) -> tuple[Window, float]:
+    """The window and the zoom for a better look, if the pitch is `stretch` times what it seems."""
+    points, photo_pitch = blob.photo_points, stretch * blob.pitch / blob.evidence.scale[0]
     low, high = points.min(axis=0), points.max(axis=0)
     margin = np.maximum(_MARGIN_STUDS * photo_pitch, (6 * photo_pitch - (high - low)) / 2)
     low, high = np.maximum(low - margin, 0).astype(int), np.ceil(np.minimum(high + margin, blob.evidence.photo_size))
@@ -81,28 +94,51 @@ def _well_framed(blob: Blob, window: Window, zoom: float) -> bool:
     points, room = blob.photo_points, 0.7 * blob.pitch / blob.evidence.scale[0]
     starts_inside = (np.maximum(points.min(axis=0) - room, wanted[:2]) >= window[:2]).all()
     ends_inside = (np.minimum(points.max(axis=0) + room, wanted[2:]) <= window[2:]).all()
-    return bool(starts_inside and ends_inside and 0.85 < wanted_zoom / zoom < 1.18)
+    return bool(starts_inside and ends_inside and 0.85 < wanted_zoom / zoom < 1.15)
 
 
-def find_blobs(network: Network, photo: Picture) -> list[Blob]:
+def _seen_again(eye: Eye, lead: Blob, window: Window, zoom: float) -> list[Blob]:
+    """The largest comes first."""
+    blobs = _blobs(eye.look(lead.evidence.photo, window, zoom), 0.5)
+    blobs = [blob for blob in blobs if blob.area_studs > _LEAST_AREA_STUDS and blob.overlaps(lead, 0.25)]
+    return sorted(blobs, key=lambda blob: -blob.mask.sum())
+
+
+def _followed(eye: Eye, lead: Blob, stretch: float) -> list[Blob]:
+    """What the lead turns out to be, once the window holds it and the zoom suits it; then what fell away from it."""
+    shed: list[Blob] = []
+    for _ in range(3):
+        window, zoom = _framing(lead, stretch)
+        blobs = _seen_again(eye, lead, window, zoom)
+        if not blobs:
+            return []
+        lead, stretch = blobs[0], 1
+        shed += blobs[1:]
+        if lead.certainty < _HOPELESS or _well_framed(lead, window, zoom):
+            break
+    return [lead, *shed]
+
+
+def _best_look(eye: Eye, first: Blob) -> Blob:
+    """Two bricks with a faint seam look like one of twice the size, so faint studs earn looks at other zooms."""
+    looks = [first]
+    for stretch in (0.55, 1.7) if first.studs < _CLEAR_STUDS and first.certainty > _HOPELESS else ():
+        looks += [blob for blob in _followed(eye, first, stretch)[:1] if blob.share_of(first.photo_points) > 0.6]
+    return max(looks, key=lambda blob: blob.merit)
+
+
+def find_blobs(eye: Eye, photo: Picture) -> list[Blob]:
     whole = (0, 0, photo.shape[1], photo.shape[0])
-    glances = [network.look(photo, whole, min(side / max(whole), 2)) for side in _GLANCES_PX]
-    leads = [(blob, 0) for glance in glances for blob in _blobs(glance, 0.4) if blob.area_studs > _LEAST_AREA_STUDS / 2]
-    leads.sort(key=lambda lead: -lead[0].certainty)
+    glances = [eye.look(photo, whole, min(side / max(whole), 1.5)) for side in _GLANCES_PX]
+    leads = [blob for glance in glances for blob in _blobs(glance, 0.4) if blob.area_studs > _LEAST_AREA_STUDS / 2]
+    leads.sort(key=lambda lead: -lead.merit)
     found: list[Blob] = []
-    for _ in range(_MOST_LOOKS):
-        leads = [lead for lead in leads if sum(blob.share_of(lead[0].photo_points) for blob in found) < 0.4]
+    for _ in range(_MOST_LEADS):
+        leads = [lead for lead in leads if sum(blob.share_of(lead.photo_points) for blob in found) < 0.6]
         if not leads:
             break
-        lead, tries = leads.pop(0)
-        window, zoom = _framing(lead)
-        for blob in _blobs(network.look(photo, window, zoom), 0.5):
-            points = blob.photo_points
-            if blob.area_studs < _LEAST_AREA_STUDS or any(other.share_of(points) > 0.3 for other in found):
-                continue
-            followed = lead.share_of(points) > 0.2 or blob.share_of(lead.photo_points) > 0.2
-            if _well_framed(blob, window, zoom) or (followed and tries == 2):
-                found.append(blob)
-            elif followed:
-                leads.insert(0, (blob, tries + 1))
-    return found
+        blobs = _followed(eye, leads.pop(0), 1)
+        if blobs and not any(blobs[0].overlaps(other, 0.3) for other in found):
+            found.append(_best_look(eye, blobs[0]))
+            leads += blobs[1:]
+    return [blob for blob in found if blob.certainty > _LEAST_CERTAINTY]

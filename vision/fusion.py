@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -10,7 +11,6 @@ from vision.arrays import Floats, Ints
 from vision.camera import LATTICE_STUDS, turn_about
 from vision.colour import colour_odds
 from vision.lattice.search import Fit, improved, reposed, scored
-from vision.view import Sight
 
 _ALIGNMENTS = 14
 _FINALISTS = 4
@@ -26,7 +26,7 @@ def _turned(boxes: Ints, quarters: int) -> Ints:
 
 def _moved(fit: Fit, quarters: int, shift: Ints) -> Fit:
     back = turn_about(2, -quarters * np.pi / 2)
-    sights = [Sight(sight.view, sight.camera.moved(back, -back @ (shift * LATTICE_STUDS))) for sight in fit.sights]
+    sights = [replace(sight, camera=sight.camera.moved(back, -back @ (shift * LATTICE_STUDS))) for sight in fit.sights]
     return Fit(_turned(fit.boxes, quarters) + np.tile(shift, 2), tuple(sights), fit.score)
 
 
@@ -69,8 +69,12 @@ def _joined(first: Fit, second: Fit) -> list[Fit]:
     return [reposed(improved(best)), *rest]
 
 
-def fused(known: Sequence[list[Fit]], seen: Sequence[Fit]) -> list[list[Fit]]:
-    """Adds one more photo's clusters. Each cluster is a list of fits, best first; one with no match stays as it is."""
+def fused(known: Sequence[list[Fit]], seen: Sequence[Fit]) -> tuple[list[list[Fit]], bool]:
+    """Adds one more photo's clusters. Each cluster is a list of fits, best first.
+
+    Also says whether each cluster found its match. A cluster with none may have been hidden before, and joins the
+    rest; but if an earlier one has no match either, the two are likelier one cluster that was changed or misread.
+    """
     pairs = []
     for (i, (first, *_)), (j, second) in product(enumerate(known), enumerate(seen)):
         ours, theirs = (colour_odds(fit).T @ (fit.boxes[:, 3:] - fit.boxes[:, :3]).prod(axis=1) for fit in (first, second))
@@ -83,4 +87,5 @@ def fused(known: Sequence[list[Fit]], seen: Sequence[Fit]) -> list[list[Fit]]:
                 result[i] = fits
                 matched.add(i)
                 unmatched.remove(j)
-    return result + [[seen[j]] for j in sorted(unmatched)]
+    newcomers = [[seen[j]] for j in sorted(unmatched)] if len(matched) == len(known) else []
+    return result + newcomers, len(matched) == len(known) == len(seen)

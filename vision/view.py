@@ -12,9 +12,9 @@ from vision.arrays import Floats, Mask
 from vision.camera import Camera, facing
 from vision.evidence import Evidence
 
-EDGE_WORTH = 1.0  # of one stud of edge
+EDGE_WORTH = 1.6  # of one stud of edge
 EDGE_BAR = 0.3  # an edge fainter than this counts against a hypothesis that draws it
-STUD_WORTH = 0.6
+STUD_WORTH = 1.2
 STUD_BAR = 0.25
 COLOUR_WORTH = 0.6
 _WRONG_HEIGHT = 0.4
@@ -43,14 +43,13 @@ class View:
         others = (evidence.solid > 0.5) & ~own
         near_own = cv2.dilate(own.astype(np.uint8), square) > 0
         self.heeded = ~others
-        edges_heeded = near_own | (cv2.dilate(others.astype(np.uint8), square, iterations=2) == 0)
+        near_others = cv2.dilate(others.astype(np.uint8), square, iterations=2) > 0
+        edges_heeded = near_own | ~near_others
+        edge_share = edges_heeded * np.where(near_others, 0.6, 1)  # the neighbour claims the rest
         self.edges = np.minimum(1, maps[channels.OUTLINE] + maps[channels.CREASE]) * edges_heeded
         self.studs = maps[channels.STUD] * self.heeded
         self.focal_px = _USUAL_FOCAL * float(evidence.photo_size.max() * evidence.scale[0])
         self.centre_px = evidence.from_photo(evidence.photo_size / 2)
-
-        up = maps[channels.UP][:, own].mean(axis=1)
-        self.up = up / np.linalg.norm(up)
 
         rows, columns = own.shape
         pixels = np.stack(np.meshgrid(np.arange(columns) + 0.5, np.arange(rows) + 0.5), axis=-1)
@@ -59,13 +58,13 @@ class View:
 
         kinds = 0.6 * self.edges + 0.4 * maps[[channels.OUTLINE, channels.CREASE]]
         # Counting steps between pixels makes a line of average slope 4 / pi times too long.
-        kinds = (kinds - EDGE_BAR) * edges_heeded * (EDGE_WORTH / pitch * np.pi / 4)
+        kinds = (kinds - EDGE_BAR) * edge_share * (EDGE_WORTH / pitch * np.pi / 4)
         between = np.stack([(kinds + np.roll(kinds, -1, axis)) / 2 for axis in (2, 1)], axis=1)
         area, plate, colours = self.heeded / pitch**2, maps[channels.PLATE], maps[channels.COLOUR]
         self._gains = (
             -_WRONG_HEIGHT * area * maps[channels.SIDE] * np.stack([plate, 1 - plate]),
             between,
-            EDGE_WORTH * edges_heeded * (0.6 * self.edges + 0.4 * cv2.dilate(self.edges, square) - EDGE_BAR - 0.05),
+            EDGE_WORTH * edge_share * (0.6 * self.edges + 0.4 * cv2.dilate(self.edges, square) - EDGE_BAR - 0.05),
             STUD_WORTH * self.heeded * (self.studs - STUD_BAR),
             np.moveaxis(COLOUR_WORTH * area * evidence.solid * (colours - colours.max(axis=0)), 0, -1),
         )
@@ -89,6 +88,7 @@ class Sight:
 
     view: View
     camera: Camera
+    expected_up: Floats  # in the frame of `facing`; it holds the camera where the edges say little
 
     @cached_property
     def gains(self) -> Gains:

@@ -29,6 +29,7 @@ def _thick(mask: Mask) -> Mask:
 @dataclass(frozen=True)
 class Misfit:
     uncovered: Mask  # parts that no box covers
+    where: Mask  # every pixel that counts below
     area_studs: float  # uncovered, or covered by the wrong kind of face
     edge_studs: float  # clear edges that no box has, and edges of boxes that are not seen
 
@@ -46,4 +47,4 @@ def misfit(sight: Sight, boxes: Ints) -> Misfit:
     missed = (view.edges > 0.5) & (cv2.dilate(drawn.astype(np.uint8), _SQUARE) == 0)
     unseen = drawn & view.heeded & (cv2.dilate(view.edges, _SQUARE) < 0.15)
     edge_px = float((missed | unseen).sum()) / _EDGE_WIDTH_PX
-    return Misfit(uncovered, float((uncovered | wrong).sum()) / view.pitch**2, edge_px / view.pitch)
+    return Misfit(uncovered, uncovered | wrong | missed | unseen, float((uncovered | wrong).sum()) / view.pitch**2, edge_px / view.pitch)

@@ -1,5 +1,7 @@
 """Fits a camera to given boxes, by drawing their edges and studs onto the nearest marks in the evidence."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
@@ -13,7 +15,7 @@ _NOISE_PX = 0.8
 # A step changes: the turn (3), the pivot's pixel (2), log pitch, log focal length and the photo's centre (2).
 _PROBES = np.array([1e-3, 1e-3, 1e-3, 0.05, 0.05, 1e-3, 1e-3, 0.5, 0.5])
 _STEP_SPREAD = np.array([0.08, 0.08, 0.08, 5, 5, 0.08, 0.3, 60, 60])
-_UP_SPREAD, _FOCAL_SPREAD, _CENTRE_SPREAD = 0.08, 0.35, 0.1
+_UP_SPREAD, _FOCAL_SPREAD, _CENTRE_SPREAD = 0.12, 0.35, 0.1
 _PROBE_TURNS = np.array([cv2.Rodrigues(turn)[0] for turn in np.vstack([np.zeros(3), np.diag(_PROBES)[:, :3]])])
 
 
@@ -108,7 +110,7 @@ def _stepped(sight: Sight, matches: Floats, reach: float) -> Camera:
     errors = np.column_stack(
         [
             ((pixels * matches[:, 3:5]).sum(axis=-1) - matches[:, 5]) / _NOISE_PX,
-            (turns[:, :, 2] - view.up) / _UP_SPREAD,
+            (turns[:, :, 2] - sight.expected_up) / _UP_SPREAD,
             (probed[:, 3] - np.log(view.focal_px)) / _FOCAL_SPREAD,
             (probed[:, 4:] - view.centre_px) / (_CENTRE_SPREAD * view.focal_px),
         ]
@@ -130,5 +132,5 @@ def refitted(sight: Sight, boxes: Ints, reaches_studs: tuple[float, ...] = (0.3,
     for reach in reaches_studs:
         count = _matches(sight.lens, boxes, view.edges, view.studs, reach * view.pitch, found)
         if count > 5:
-            sight = Sight(view, _stepped(sight, found[:count], reach * view.pitch))
+            sight = replace(sight, camera=_stepped(sight, found[:count], reach * view.pitch))
     return sight

@@ -10,6 +10,7 @@ from vision.view import Gains
 NOTHING = -1  # otherwise a pixel's label is FACES * box + face
 FACES = 8
 STUD_MARK = STUD_MARK_STUDS / PLATE_STUDS
+_STUD_MARK_PX = 3.5
 Bounds = tuple[int, int, int, int]
 
 
@@ -46,7 +47,7 @@ def _bounds(lens: Floats, boxes: Ints, rows: int, columns: int) -> Bounds:
         for k in range(8):
             u, v, _ = project(lens, boxes[b, k % 2 * 3], boxes[b, 1 + k // 2 % 2 * 3], boxes[b, 2 + k // 4 * 3])
             left, top, right, bottom = min(left, u), min(top, v), max(right, u), max(bottom, v)
-    return max(0, int(left) - 1), max(0, int(top) - 1), min(columns, int(right) + 1), min(rows, int(bottom) + 1)
+    return max(0, int(left) - 1), max(0, int(top) - 1), min(columns, int(right) + 3), min(rows, int(bottom) + 3)
 
 
 @compiled
@@ -94,11 +95,18 @@ def _worth(face: Floats, height: Floats, edge: Floats, boxes: Ints, labels: Ints
         worth = face[label & 7, row, column]
         if label & 7 < 4:
             worth += height[int(boxes[label >> 3, 5] - boxes[label >> 3, 2] == PLATE), row, column]
-    beside, below = labels[row, min(column + 1, labels.shape[1] - 1)], labels[min(row + 1, len(labels) - 1), column]
-    if beside != label:
-        worth += edge[int(beside >> 3 == label >> 3), 0, row, column]
-    if below != label:
-        worth += edge[int(below >> 3 == label >> 3), 1, row, column]
+    for way in range(2):
+        down, across = way, 1 - way
+        following = labels[min(row + down, labels.shape[0] - 1), min(column + across, labels.shape[1] - 1)]
+        if following != label:
+            gain = edge[int(following >> 3 == label >> 3), way, row, column]
+            # The two sides of a sliver lie on one edge in the picture, which must not pay twice.
+            for back in range(1, 3):
+                r, c = max(row - back * down, 0), max(column - back * across, 0)
+                if labels[r, c] != label:
+                    gain -= max(0.0, min(gain, edge[int(labels[r, c] >> 3 == label >> 3), way, r, c]))
+                    break
+            worth += gain
     return worth
 
 
@@ -119,14 +127,20 @@ def stud_seen(lens: Floats, depths: Floats, x: int, y: int, z: int) -> tuple[boo
 
 
 @compiled
-def _studs_worth(lens: Floats, stud: Floats, boxes: Ints, depths: Floats) -> float:
-    worth = 0.0
+def _studs_worth(lens: Floats, stud: Floats, boxes: Ints, depths: Floats, counted: Floats) -> float:
+    """Studs that line up behind each other make one mark, which counts once."""
+    worth, count = 0.0, 0
     for b in range(len(boxes)):
         for x in range(boxes[b, 0], boxes[b, 3]):
             for y in range(boxes[b, 1], boxes[b, 4]):
                 seen, column, row = stud_seen(lens, depths, x, y, boxes[b, 5])
-                if seen:
-                    worth += sample(stud, column, row)
+                if seen and count < counted.shape[1]:
+                    nearest = _STUD_MARK_PX**2
+                    for i in range(count):
+                        nearest = min(nearest, (counted[0, i] - column) ** 2 + (counted[1, i] - row) ** 2)
+                    counted[0, count], counted[1, count] = column, row
+                    worth += sample(stud, column, row) * (nearest / _STUD_MARK_PX**2) ** 2
+                    count += 1
     return worth
 
 
@@ -149,10 +163,11 @@ def add_scores(lens: Floats, gains: Gains, options: Ints, shared: int, scores: F
                 for c in range(colour.shape[2]):
                     base_colours[base_labels[row, column] >> 3, c] += 4 * colour[row, column, c]
     depths, labels = base_depths.copy(), base_labels.copy()
+    counted = np.empty((2, 256))
     for k in range(len(options)):
         boxes, tally = options[k], colours[k]
         _paint(lens, boxes, shared, depths, labels)
-        score = base + _studs_worth(lens, gains.stud, boxes, depths)
+        score = base + _studs_worth(lens, gains.stud, boxes, depths, counted)
         left, top, right, bottom = _bounds(lens, boxes[shared:], rows, columns)
         for row in range(top, bottom):
             for column in range(left, right):
@@ -163,7 +178,9 @@ def add_scores(lens: Floats, gains: Gains, options: Ints, shared: int, scores: F
                         tally[new >> 3, c] += 4 * colour[row, column, c]
                         if old != NOTHING:
                             tally[old >> 3, c] -= 4 * colour[row, column, c]
-                    depths[row, column], labels[row, column] = base_depths[row, column], old
+        for row in range(top, bottom):
+            for column in range(left, right):
+                depths[row, column], labels[row, column] = base_depths[row, column], base_labels[row, column]
         scores[k] += score
         for b in range(shared):
             for c in range(colour.shape[2]):

@@ -122,6 +122,19 @@ def rebuilt(fit: Fit, taken: Sequence[int]) -> Iterator[Fit]:
         yield grown(option, region)
 
 
+def merged(fit: Fit) -> Iterator[Fit]:
+    """One box in place of all those that lie between two of them."""
+    boxes = fit.boxes
+    first, second = np.triu_indices(len(boxes), 1)
+    spans = np.hstack([np.minimum(boxes[first, :3], boxes[second, :3]), np.maximum(boxes[first, 3:], boxes[second, 3:])])
+    for span in np.unique(spans, axis=0):
+        size = span[3:] - span[:3]
+        if (size < SHAPE_COSTS.shape).all() and np.isfinite(SHAPE_COSTS[tuple(size)]):
+            common = np.maximum(np.minimum(boxes[:, 3:], span[3:]) - np.maximum(boxes[:, :3], span[:3]), 0).prod(axis=1)
+            if common.sum() >= 0.6 * size.prod():
+                yield scored(fit.sights, np.vstack([boxes[common == 0], span]))
+
+
 def _moves(fit: Fit, pairs: bool) -> list[tuple[tuple[int, ...], ...]]:
     boxes = list(map(tuple, fit.boxes.tolist()))
     if not pairs:
@@ -147,6 +160,8 @@ def improved(fit: Fit, thorough: bool = True) -> Fit:
                     fit = reposed(best)
                 else:
                     settled.add(move)
+        while (best := max(merged(fit), key=lambda other: other.score, default=fit)).score > fit.score:
+            fit = best
         fit = grown(fit)
         if fit.key == start.key:
             break

@@ -1,22 +1,30 @@
 """First guesses at a camera, from the directions and the pitch that the network reports."""
 
+from collections import Counter
 from collections.abc import Iterator
-from itertools import product
 
 import cv2
 import numpy as np
 
+from referee.catalogue import BRICK
 from vision import channels
-from vision.arrays import Floats, Ints
-from vision.camera import STUD_MARK_STUDS, turn_about
+from vision.arrays import Floats, Ints, Mask
+from vision.camera import PLATE_STUDS, STUD_MARK_STUDS
+from vision.lattice.orientation import orientations
 from vision.lattice.pose import camera_at
 from vision.view import Sight, View
 
-_HEADINGS = np.radians(np.arange(0, 90, 1.5))
+_STRETCHES = np.linspace(-0.42, 0.42, 43)
+_LATER_ANCHOR = 0.2
+_FAILED_TURN = 0.3
 _ANCHORS = 4
 # Where each kind of mark is on the lattice, and the cells of which a first box must hold one.
 _STUD = np.array([0.5, 0.5, STUD_MARK_STUDS]), np.array([[0, 0, -1, 1, 1, 0]])
 _CORNER = np.zeros(3), np.array([[-1, -1, -1, 1, 1, 1]])
+
+
+def _peaks(heat: Floats) -> Mask:
+    return np.asarray(heat == cv2.dilate(heat, np.ones((5, 5), np.uint8)))
 
 
 def _anchors(view: View) -> list[tuple[Floats, tuple[Floats, Ints]]]:
@@ -26,7 +34,7 @@ def _anchors(view: View) -> list[tuple[Floats, tuple[Floats, Ints]]]:
     marks = []
     for channel, kind in ((channels.STUD, _STUD), (channels.CORNER, _CORNER)):
         heat = view.evidence.maps[channel] * near
-        for row, column in np.argwhere((heat == cv2.dilate(heat, np.ones((5, 5), np.uint8))) & (heat > 0.08)):
+        for row, column in np.argwhere(_peaks(heat) & (heat > 0.08)):
             moments = cv2.moments(cv2.getRectSubPix(heat, (3, 3), (float(column), float(row))) ** 3)
             pixel = np.array([column, row]) - 0.5 + np.array([moments["m10"], moments["m01"]]) / moments["m00"]
             marks.append((heat[row, column] - 0.3 * np.hypot(*(middle - (row, column))) / spread, pixel, kind))
@@ -37,30 +45,46 @@ def _anchors(view: View) -> list[tuple[Floats, tuple[Floats, Ints]]]:
     return chosen
 
 
-def _turn(view: View, up: Floats, weights: Floats) -> Floats:
-    """The rotation with this `up` whose heading suits the side faces, the heading channel and the edges best."""
-    maps = view.evidence.maps[:, view.own]
-    across = np.cross(up, np.eye(3)[np.abs(up).argmin()])
-    across /= np.linalg.norm(across)
-    level = np.column_stack([across, np.cross(up, across)])
-    normals = np.array([1, 1j]) @ (level.T @ maps[channels.NORMAL])
-    by_faces = np.average(normals**4 * maps[channels.SIDE], weights=weights)
-    x_axes = level[:2] @ np.array([np.cos(_HEADINGS), np.sin(_HEADINGS)])
-    y_axes = level[:2] @ np.array([-np.sin(_HEADINGS), np.cos(_HEADINGS)])
-    x_axes, y_axes = np.array([1, 1j]) @ x_axes, np.array([1, 1j]) @ y_axes
-    heading = np.array([1, 1j]) @ np.average(maps[channels.HEADING], axis=1, weights=weights)
-    merit = (by_faces * np.exp(-4j * _HEADINGS)).real - 0.4 * np.abs(x_axes**4 + y_axes**4 - heading) ** 2
-    return np.asarray(np.column_stack([level, up]) @ turn_about(2, _HEADINGS[merit.argmax()]))
+def _pitches(view: View, turn: Floats, guess: float) -> list[tuple[float, float]]:
+    """Pitches near the network's guess at which studs and corners repeat along the lattice, each with its merit."""
+    pitches, support = guess * np.exp(_STRETCHES), np.zeros(len(_STRETCHES))
+    level, rise = turn[:2, :2].T, turn[:2, 2:].T * BRICK * PLATE_STUDS
+    for heat, steps in ((view.studs, level), (view.evidence.maps[channels.CORNER], np.vstack([rise, 2 * level]))):
+        steps = steps[np.linalg.norm(steps, axis=1) > 0.55]
+        marks = np.argwhere(_peaks(heat) & (heat > 0.2))[:100, ::-1]
+        if len(marks) and len(steps):
+            spots = marks[:, None] + pitches[:, None, None, None] * np.vstack([steps, -steps])
+            found = cv2.remap(heat, spots.reshape(len(pitches), -1, 2).astype(np.float32), None, cv2.INTER_LINEAR)
+            support += found.sum(axis=1) / (len(marks) + 2)
+    merits = support - (_STRETCHES / 0.45) ** 2
+    chosen = []
+    for _ in range(3):
+        best = merits.argmax()
+        chosen.append((float(pitches[best]), float(merits[best])))
+        merits[np.abs(_STRETCHES - _STRETCHES[best]) < 0.13] = -np.inf
+    return chosen
 
 
 def starts(view: View) -> Iterator[tuple[Sight, Ints]]:
     """Cameras to try, likeliest first, each with the cells where its first box must be."""
-    anchors, spots = _anchors(view), np.argwhere(view.own)[:, ::-1] + 0.5
-    tried = [*product([1.0], anchors[:3]), *product([0.87, 1.15], anchors[:2]), *product([1.0], anchors[3:])]
-    for stretch, (pixel, (point, cells)) in [*tried, *product([0.75, 1.33], anchors[:1])]:
-        weights = view.evidence.solid[view.own] / (1 + ((spots - pixel) ** 2).sum(axis=1) / (2.5 * view.pitch) ** 2) ** 2
-        up = np.average(view.evidence.maps[channels.UP][:, view.own], axis=1, weights=weights)
-        log_pitch = np.average(view.evidence.maps[channels.LOG_PITCH][view.own], weights=weights)
-        log_pitch += np.log(stretch * channels.PITCH_PX / channels.STRIDE)
-        settings = np.array([*pixel, log_pitch, np.log(view.focal_px), *view.centre_px])
-        yield Sight(view, camera_at(_turn(view, up / np.linalg.norm(up), weights), point, settings)), cells
+    anchors = _anchors(view)
+    if not anchors:
+        return
+    rows, columns = np.indices(view.own.shape)
+    distances = np.hypot(columns - anchors[0][0][0], rows - anchors[0][0][1]) / view.pitch
+    weights = cv2.dilate(view.own.astype(np.float32), np.ones((3, 3))) / (1 + (distances / 3) ** 2) ** 2
+    guess = view.evidence.pitch(weights * view.own)
+    trials = [
+        (2 * turn_merit + pitch_merit - _LATER_ANCHOR * place, turn, pitch, anchor)
+        for turn, turn_merit in orientations(view, weights * view.evidence.solid)
+        for pitch, pitch_merit in _pitches(view, turn, guess)
+        for place, anchor in enumerate(anchors)
+    ]
+    tried: Counter[int] = Counter()
+    while trials:
+        # Each failure makes its rotation less likely, so that the others get their turn.
+        best = int(np.argmax([merit - _FAILED_TURN * tried[id(turn)] for merit, turn, *_ in trials]))
+        _, turn, pitch, (pixel, (point, cells)) = trials.pop(best)
+        tried[id(turn)] += 1
+        settings = np.array([*pixel, np.log(pitch), np.log(view.focal_px), *view.centre_px])
+        yield Sight(view, camera_at(turn, point, settings), turn[:, 2]), cells

@@ -22,20 +22,20 @@ CROP = np.dtype([("light", "f2", (SIDE_PX, SIDE_PX, 3)), ("labels", "i1", (SIDE_
 def _arranged(rng: Generator) -> tuple[Stage, float, float]:
     """A stage, with the camera's bearing and elevation."""
     stage, colours = Stage(rng, duplo=rng.random() < 0.16), random_colours(rng)
-    layout = rng.choice(["standing", "lying", "loose", "odd", "empty"], p=[0.44, 0.29, 0.2, 0.04, 0.03])
+    layout = rng.choice(["standing", "lying", "loose", "odd", "empty"], p=[0.3, 0.37, 0.18, 0.07, 0.08])
     bearing = rng.uniform(0, 360)
     elevation = rng.uniform(15, 52) if rng.random() < 0.75 else rng.uniform(3, 90)
     if layout == "standing":
         style = str(rng.choice(STYLES, p=[0.45, 0.2, 0.17, 0.18]))
         stage.add_cluster(random_cluster(rng, int(rng.integers(2, 13)), style, colours))
     elif layout == "lying":
-        style = str(rng.choice(STYLES, p=[0.05, 0.62, 0.05, 0.28]))
-        stage.add_cluster(random_cluster(rng, int(rng.integers(1, 9)), style, colours), tip=-90)
-        elevation = 90 - min(abs(rng.normal(0, 24)), 62)
-        bearing = bearing if rng.random() < 0.65 else rng.normal(0, 15)
+        style = str(rng.choice(STYLES, p=[0.04, 0.74, 0.04, 0.18]))
+        stage.add_cluster(random_cluster(rng, int(rng.integers(1, 8)), style, colours), tip=-90)
+        elevation = 90 - min(abs(rng.normal(0, 21)), 62)
+        bearing = bearing if rng.random() < 0.8 else rng.normal(0, 15)
     elif layout == "loose":
-        square, crowded = rng.random() < 0.3, rng.random() < 0.5
-        for _ in range(rng.choice([1, 1, 2, 3, 5])):
+        square, crowded = rng.random() < 0.3, rng.random() < 0.6
+        for _ in range(rng.choice([1, 1, 2, 3, 4, 6])):
             pieces = random_cluster(rng, int(rng.choice([1, 1, 1, 1, 2, 3])), "free", colours)
             heading = rng.normal(0, 4) if square else rng.uniform(0, 360)
             stage.add_cluster(pieces, heading=heading, gap=rng.uniform(0, 0.3) if crowded else rng.uniform(0.5, 3))
@@ -46,7 +46,7 @@ def _arranged(rng: Generator) -> tuple[Stage, float, float]:
         stage.add_cluster(random_cluster(rng, int(rng.integers(1, 5)), "free", colours), heading=rng.uniform(0, 360))
     for _ in range(rng.choice([0, 0, 0, 1, 2])):
         stage.add_stone()
-    for _ in range(3 if layout == "empty" else rng.choice([0, 0, 0, 0, 1, 2])):
+    for _ in range(rng.integers(1, 4) if layout == "empty" else rng.choice([0, 0, 0, 0, 1, 2])):
         stage.add_clutter()
     if layout in ("standing", "loose") and rng.random() < 0.06:
         stage.add_baseplate()
@@ -55,7 +55,7 @@ def _arranged(rng: Generator) -> tuple[Stage, float, float]:
 
 def _aimed(rng: Generator, stage: Stage, bearing: float, elevation: float) -> Camera:
     """Most crops are near the pitch at which koans are read; the others teach the network to find them."""
-    pitch = log_uniform(rng, *[(15, 26), (4, 15), (26, 50)][rng.choice(3, p=[0.69, 0.25, 0.06])])
+    pitch = log_uniform(rng, *[(15, 26), (4, 15), (26, 48)][rng.choice(3, p=[0.66, 0.26, 0.08])])
     points = np.concatenate([stage.points(kinds.PIECE), stage.points(kinds.ODD)])
     if not len(points) or rng.random() < 0.05:
         points = np.concatenate([points, stage.points(kinds.CLUTTER)]).clip(-12, 12)

@@ -75,13 +75,13 @@ def random_cluster(rng: Generator, count: int, style: str, colours: Sequence[str
     plates = 0.4 if count == 1 else float(rng.choice([0, 0.15, 0.6], p=[0.55, 0.37, 0.08]))
     first, *rest = _shapes(rng, plates, int(rng.integers(1, 3)) if style == "wall" else None, 8 * count)
     pieces = [Piece(str(rng.choice(colours)), 0, 0, 0, first.length, first.width, first.height)]
-    tidy, repeats = rng.uniform(0.1, 0.9), rng.choice([0, 0, 0.6])
+    tidy, repeats = rng.uniform(0.1, 0.9), rng.choice([0, 0.5])
     for shape in rest:
         if len(pieces) == count:
             break
         host = pieces[-1 if style == "tower" or rng.random() < 0.4 else rng.integers(len(pieces))]
         if rng.random() < repeats:
-            piece = host._replace(colour=str(rng.choice(colours)), z=host.z + host.dz)
+            piece = host._replace(colour=str(rng.choice([host.colour, rng.choice(colours)])), z=host.z + host.dz)
         else:
             piece = _attached(rng, host, shape, str(rng.choice(colours)), style, tidy)
         grounded = all(min(p.z for p in stack) == 0 for stack in groups([*pieces, piece], clutching))

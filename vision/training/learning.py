@@ -22,7 +22,7 @@ from vision.training.truth import COLOUR_INDEX
 BATCH = 12
 _CHECKPOINT_STEPS = 250
 _WARM_UP_STEPS = 100
-_MATRIX_RATE, _OTHER_RATE = 2e-3, 2e-3
+_MATRIX_RATE, _OTHER_RATE = 1.1e-3, 4e-4
 _DIRECTIONS = (channels.NORMAL.start, channels.UP.start)
 
 
@@ -46,7 +46,8 @@ def _batch(rng: Generator, shards: list[Floats], precision: torch.dtype) -> tupl
         light, labels = crop["light"], crop["labels"]
         if rng.random() < 0.5:
             light, labels = mirrored(light, labels)
-        for _ in range(rng.integers(4) if rng.random() < 0.3 else 0):
+        side_on = np.abs(labels[..., channels.UP.stop - 1]).max() < 0.4 * LABEL_STEPS  # most of these are lying
+        for _ in range(rng.integers(4) if side_on or rng.random() < 0.3 else 0):
             light, labels = quarter_turned(light, labels)
         pictures.append(channels.network_input(photographed(rng, np.ascontiguousarray(light, np.float32))))
         wanted.append(labels)
@@ -62,7 +63,7 @@ def train(folder: Path, steps: int) -> Path:
     average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(0.97))  # type: ignore[no-untyped-call]
     matrices = [p for name, p in network.named_parameters() if p.ndim == 2 and "head" not in name]
     others = [p for name, p in network.named_parameters() if p.ndim == 1 or "head" in name]
-    muon = Muon(matrices, _MATRIX_RATE, decay=0.05)
+    muon = Muon(matrices, _MATRIX_RATE, decay=0.15)
     adam = torch.optim.AdamW(others, _OTHER_RATE, weight_decay=0)
     kept, start = (network, average, muon, adam), 0
     if checkpoint.exists():

@@ -87,7 +87,7 @@ def _wood(rng: Generator) -> Floats:
     rings = np.sin(rows * rng.uniform(0.1, 0.9) + _noise(rng, 10, 4) * rng.uniform(0.5, 6)) * rng.random()
     fibres = _noise(rng, 300, int(rng.integers(4, 50))) * rng.random() + _noise(rng, 50, 4) * rng.random()
     joints = (rows % rng.integers(60, 400) < 2) * rng.uniform(-0.3, 1.2)
-    grain = (rings + fibres) * rng.uniform(0.03, 0.28) - joints + _scratches(rng, int(rng.choice([0, 0, 200])))
+    grain = (rings + fibres) * rng.uniform(0.03, 0.28) - joints + _scratches(rng, int(rng.choice([0, 0, 200, 500])))
     return np.asarray(np.exp(grain[..., None] * np.array([0.85, 1, 1.2])))
 
 
@@ -126,14 +126,32 @@ def _collage(rng: Generator) -> Floats:
     return np.asarray((sheet / 200) ** 2.2)
 
 
+def _board(rng: Generator) -> Floats:
+    """A printed play mat: a pattern, with borders and strips of colour that look much like a row of bricks."""
+    sheet = np.broadcast_to(_printed(rng), (SIDE, SIDE, 3)).copy()
+    for _ in range(rng.integers(2, 9)):
+        left, top, thick = int(rng.integers(SIDE)), int(rng.integers(SIDE)), int(rng.integers(5, 30))
+        if rng.random() < 0.7:
+            sheet[max(0, top - thick) : top + 2 * thick] = 1
+            sheet[top + thick : top + thick + int(rng.integers(3, 30))] = rng.uniform(0.02, 0.1)
+        step = int(thick * rng.uniform(0.7, 2.2))
+        for patch in range(rng.integers(2, 12)):
+            start = left // 2 + patch * step
+            sheet[top : top + thick, start : start + step] = 1.2 * plastic(rng, str(rng.choice(list(SHADES)[:8])))
+        sheet = np.rot90(sheet) if rng.random() < 0.5 else sheet
+    return sheet
+
+
 def _photo(rng: Generator) -> Floats:
     picture = getattr(skimage.data, str(rng.choice(_PHOTOS)))()
+    top, left, side = *rng.integers(0, 100, 2), rng.integers(90, 500)
+    picture = picture[top : top + side, left : left + side]
     return np.asarray((cv2.resize(picture, (SIDE, SIDE)) / 170 + 0.05) ** rng.uniform(0.7, 2.2))
 
 
 _MAKERS: tuple[Callable[[Generator], Floats], ...] = (
     *(_plain, _plain, _plain, _plain, _wood, _wood, _wood, _cloth, _cloth, _speckled),
-    *(_printed, _printed, _collage, _collage, _photo),
+    *(_printed, _printed, _board, _board, _collage, _collage, _photo, _photo),
 )
 HOMELY_TEXTURES = 10  # the first of the makers: those that look like a bare table
 

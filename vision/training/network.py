@@ -11,7 +11,7 @@ from vision import channels
 from vision.training.convolution import Convolution
 from vision.training.truth import COLOUR_INDEX
 
-_MARK_WEIGHTS = torch.tensor([7.0, 4.0, 2.0, 8.0, 4.0])
+_MARK_WEIGHTS = torch.tensor([7.0, 4.0, 5.0, 12.0, 4.0])
 
 
 class _Residual(nn.Module):

@@ -25,4 +25,4 @@ class Oracle:
         labels = truth(self._scene, camera, columns * channels.STRIDE, rows * channels.STRIDE)
         colours = np.eye(channels.COUNT - COLOUR_INDEX, dtype=np.float32)[labels[..., COLOUR_INDEX].astype(int)]
         maps = np.moveaxis(np.concatenate([labels[..., :COLOUR_INDEX], colours], axis=-1), -1, 0)
-        return Evidence(maps, corner, np.full(2, zoom / channels.STRIDE), np.array(photo.shape[1::-1]))
+        return Evidence(maps, corner, np.full(2, zoom / channels.STRIDE), photo)

@@ -138,7 +138,13 @@ class Stage:
         ][kind]
         if kind == 0:
             albedo = np.array([0.7, 0.42, 0.3]) ** rng.uniform(0.8, 2.5)
-        self._place(self._solid(form, kinds.CLUTTER, size, albedo), tip, rng.uniform(0, 360), rng.uniform(0.5, 6))
+        solids = self._solid(form, kinds.CLUTTER, size, albedo)
+        for _ in range(rng.integers(4) if kind >= 3 else 0):  # a lid, a label or a rim
+            band = self._solid(form, kinds.CLUTTER, size, albedo * rng.uniform(0.3, 1.2))
+            bulge, level = rng.uniform(-0.4, 0.3), rng.uniform(0.2, 1) * size[2]
+            band["low"], band["high"] = (-bulge, -bulge, level), (size[0] + bulge, size[1] + bulge, level + rng.uniform(0.2, 2))
+            solids = np.concatenate([solids, band])
+        self._place(solids, tip, rng.uniform(0, 360), rng.uniform(0.5, 6))
 
     def add_baseplate(self) -> None:
         """Under everything, square with the first thing placed."""
@@ -175,7 +181,7 @@ def _table(rng: Generator, bare: bool) -> Table:
         materials.texture(int(rng.integers(materials.HOMELY_TEXTURES if bare else materials.TEXTURE_COUNT))),
         materials.table_colour(rng),
         rng.uniform(0, np.pi) if rng.random() < 0.75 else rng.normal(0, 0.05),
-        log_uniform(rng, 8, 36),
+        log_uniform(rng, 8, 36) if bare or rng.random() < 0.85 else log_uniform(rng, 2, 8),
         np.array(reach) * np.array([-1, 1, -1, 1]),
         rng.uniform(0.3, 1.6) if rng.random() < 0.35 else 0.0,
         log_uniform(rng, 0.04, 0.4),
@@ -189,8 +195,8 @@ def _finish(rng: Generator) -> Finish:
         ripple=float(rng.choice([0, 0.005, 0.015])),
         bevel=log_uniform(rng, 0.008, 0.05),
         gap=rng.uniform(0.008, 0.022),
-        seam_depth=min(1.1, log_uniform(rng, 0.16, 1.8)),
-        level_seams=rng.uniform(0.35, 1),
+        seam_depth=min(1.1, log_uniform(rng, 0.13, 1.8)),
+        level_seams=rng.uniform(0.35, 1) if rng.random() < 0.8 else rng.uniform(0, 0.3),
         gloss=rng.uniform(0.4, 1.5),
         shininess=log_uniform(rng, 30, 900),
         glow=rng.uniform(0, 0.2) * rng.random(),

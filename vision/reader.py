@@ -1,0 +1,84 @@
+"""From photos of a koan to a reading."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from referee.catalogue import COLOURS
+from referee.koan import Koan, Piece, clutching, groups, touching
+from vision.arrays import Picture
+from vision.clusters import clusters_in
+from vision.colour import colour_odds
+from vision.doubts import TURN, doubts_about
+from vision.evidence import Eye, Network
+from vision.fusion import fused
+from vision.lattice.misfit import labels_of
+from vision.lattice.raster import FACES
+from vision.lattice.search import Fit
+from vision.reading import Doubt, Outline, Reading
+from vision.warm_up import warm_up
+
+_DISAGREEMENT = Doubt(
+    "views disagree", None, "Do all the photos show the same koan?", "Photograph it again without changing it."
+)
+
+
+def _buildable(pieces: Sequence[Piece]) -> list[tuple[Piece, ...]]:
+    """The pieces as clusters that can stand. A stack that nothing seems to hold becomes a cluster of its own."""
+    clusters = []
+    for lump in groups(pieces, touching):
+        stacks = groups(lump, clutching)
+        clusters += [lump] if len({min(piece.z for piece in stack) for stack in stacks}) == 1 else stacks
+    return clusters
+
+
+def _outlines(fit: Fit, numbers: Sequence[int], photos: Sequence[Picture]) -> Iterator[Outline]:
+    for sight in fit.sights:
+        evidence, owners = sight.view.evidence, labels_of(sight, fit.boxes) // FACES
+        view = [photo is evidence.photo for photo in photos].index(True)
+        for box, number in enumerate(numbers):
+            contours, _ = cv2.findContours((owners == box).astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+            if contours:
+                corners = cv2.approxPolyDP(max(contours, key=cv2.contourArea), 1.2, True).reshape(-1, 2)
+                points = (evidence.to_photo(corners + 0.5) / evidence.photo_size).round(4).tolist()
+                yield Outline(view, number, tuple(map(tuple, points)))
+
+
+class Reader:
+    """Building one loads the network and the compiled search, so keep it. It serves one thread at a time."""
+
+    def __init__(self, eye: Eye | None = None) -> None:
+        self._eye = eye or Network()
+        warm_up()
+
+    def read(self, photos: Sequence[Picture], colours: Collection[str] = COLOURS) -> Reading:
+        """`photos` are RGB views of one koan, and `colours` are those that it may hold."""
+        clusters: list[list[Fit]] = []
+        doubts: list[Doubt] = []
+        for number, photo in enumerate(photos):
+            fits = clusters_in(self._eye, photo)
+            clusters, agree = fused(clusters, fits)
+            if number and not agree:
+                doubts.append(_DISAGREEMENT)
+        if not clusters:
+            return Reading("none")
+
+        lumps: list[tuple[Piece, ...]] = []
+        outlines: list[Outline] = []
+        for fits in clusters:
+            odds = colour_odds(fits[0], colours)
+            cells = np.hstack([fits[0].boxes[:, :3], fits[0].boxes[:, 3:] - fits[0].boxes[:, :3]]).tolist()
+            pieces = [Piece(COLOURS[colour], *cell) for colour, cell in zip(odds.argmax(axis=1), cells, strict=True)]
+            parts, before = _buildable(pieces), sum(map(len, lumps))
+            in_order = [piece for part in parts for piece in part]
+            numbers = [before + in_order.index(piece) for piece in pieces]
+            lumps += parts
+            outlines += _outlines(fits[0], numbers, photos)
+            if len(parts) > 1:
+                doubts.append(Doubt("unexplained", None, "Does a hidden piece hold these together?", TURN))
+            for doubt in doubts_about(fits, pieces, odds):
+                doubts.append(doubt if doubt.piece is None else replace(doubt, piece=numbers[doubt.piece]))
+        koan = Koan.of_clusters(lumps)
+        return Reading("unsure" if doubts else "sure", koan, tuple(dict.fromkeys(doubts)), tuple(outlines))
