@@ -12,6 +12,8 @@ SUMMARIES = {
     "judge": "Say whether koans are white or black under a rule.",
     "rule": "Read a rule back as the referee understands it.",
     "compare": "Prove a guess right, or build a koan that refutes it.",
+    "check": "Say whether a rule can be played, how hard it is, and how to open.",
+    "deck": "List the house's rules for a box, easiest first.",
     "draw": "Print a koan file, or draw it as a picture.",
 }
 

@@ -39,13 +39,13 @@ def command(
             raise InputError("no koan found")
         draw = partial(graph_picture, koan) if graph else partial(koan_picture, koan, turns, numbered=numbers)
         text = counted(len(koan.pieces), "piece") + report(found.reading)
-        return Answer({}, text, lambda path: _save(draw(), size, path))
+        return Answer({}, text, lambda path: save_picture(draw(), size, path))
 
     finder = Finder(chosen_box(box_name, as_json=False).colours)
     answer_each(list(finder.inputs(paths, as_views=False)), answer, as_json=False, out=out)
 
 
-def _save(picture: Picture, size: int, path: Path) -> None:
+def save_picture(picture: Picture, size: int, path: Path) -> None:
     if path.suffix.lower() == ".svg":
         save_svg(to_svg(picture), path)
         return

@@ -260,7 +260,9 @@ class Meaning(Generic[B, N]):
 
     def _cluster_side(self, name: str, leader: int) -> N:
         w, members = self.world, self._fellows("cluster", leader)
-        x, y = (w.span(leader, axis, w.excess(*reversed(self._edges(leader, members, axis)))) for axis in (0, 1))
+        x, y = (
+            w.span(leader, members, axis, w.excess(*reversed(self._edges(leader, members, axis)))) for axis in (0, 1)
+        )
         return w.greatest((x, y)) if name == "length" else w.least((x, y))
 
     def _symmetric(self, rule: t.Symmetric) -> B:

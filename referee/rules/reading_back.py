@@ -3,6 +3,7 @@
 from referee.catalogue import BRICK
 from referee.rules import build as b
 from referee.rules import tree as t
+from referee.rules.english.lexicon import NUMBERS
 
 _FEATURES = {"studs": "stud count", "shape": "mould", "kind": "exact kind"}
 _PLACES = ("layer", "stack", "cluster")
@@ -24,6 +25,7 @@ _COMPARATIVES = {
 }
 _OPERATORS = {">": "is greater than", ">=": "is at least", "==": "equals", "!=": "is different from"}
 _BOUNDS = {">": "more than", ">=": "at least", "==": "exactly", "<": "less than", "<=": "at most"}
+_SPELT = {number: word for word, number in NUMBERS.items() if number <= 10}
 _FRACTIONS = {2: "half", 3: "a third", 4: "a quarter"}
 _FLAG_STATES = {"square": "square", "grounded": "on the table", "overhanging": "overhanging"}
 
@@ -79,7 +81,7 @@ def _notes(node: t.Node, is_whole_rule: bool) -> list[str]:
         case t.Commonest(_, False):
             return ["only what is in the koan counts"]
         case t.Per("colour" | "size" as feature):
-            return [f"only each {feature} in the koan counts"]
+            return [f"only {feature}s that are in the koan count"]
         case t.Alike("shape") | t.Distinct("shape") | t.Per("shape"):
             return ["a mould is a size and a thickness"]
     return []
@@ -99,6 +101,11 @@ def sentence(rule: t.Rule) -> str:
         case t.Per(feature, check, inner):
             name = _FEATURES.get(feature, feature)
             groups = f"every {name}" if check is None else _so_many(check, name, _plural(name))
+            if isinstance(inner, t.Has) and isinstance(inner.quantity, t.Count):
+                have = "has" if check is None or check.numbers in ((0,), (1,)) else "have"
+                trait = inner.quantity.trait
+                if not any(isinstance(node, t.Linked | t.Extreme) for node in trait.walk()):
+                    return f"{groups} {have} {_so_many(inner.check, noun(trait), noun(trait, plural=True))}"
             return f"in {groups} taken alone, {_clause(inner)}"
         case t.Not(t.Has(quantity, check)) if not isinstance(quantity, t.Extent):
             return f"{quantity_phrase(quantity)} is not {_verdict(check)}"
@@ -210,7 +217,7 @@ def _is_singular(check: t.Check) -> bool:
 
 
 def _verdict(check: t.Check) -> str:
-    numbers = ["one" if check.numbers == (1,) else str(number) for number in check.numbers]
+    numbers = [_SPELT.get(number, str(number)) for number in check.numbers]
     match check.kind:
         case "at least" | "at most":
             return "zero" if check == b.NONE else f"{check.kind} {numbers[0]}"
@@ -295,7 +302,7 @@ def verb_phrase(trait: t.Trait, *, plural: bool = False) -> str:
         case b.TOP_LAYER:
             return f"{be} in the top layer"
         case t.Size() | t.Flag() | t.Extreme() as kind:
-            return f"{be} {noun(kind, plural=True)}" if plural else f"{be} a {noun(kind)}"
+            return f"{be} {noun(kind, plural=True)}" if plural else f"{be} {with_article(noun(kind))}"
         case t.Measured("layer", check):
             return f"{be} in {_layer(check)}"
         case t.Measured("grip", check):
@@ -305,11 +312,7 @@ def verb_phrase(trait: t.Trait, *, plural: bool = False) -> str:
         case t.Measured(measure, check):
             return f"{have} {_so_many(check, _STUDS[measure], _STUDS[measure] + 's')}"
         case t.Linked(link, check, other):
-            one, many = (
-                _other(other, plural=number, always=check is None or isinstance(link, t.Ranked))
-                for number in (False, True)
-            )
-            return f"{be} {link_phrase(link)} {f'every {one}' if check is None else _so_many(check, one, many)}"
+            return f"{be} {link_phrase(link)} {_others(link, check, other)}"
     raise TypeError(f"not a trait: {trait!r}")
 
 
@@ -317,10 +320,20 @@ def _studs(check: t.Check) -> str:
     return "zero studs" if check == b.NONE else _so_many(check, "stud", "studs")
 
 
-def _other(trait: t.Trait, *, plural: bool, always: bool) -> str:
-    text = noun(trait, plural=plural)
-    text = f"({text})" if " that " in text else text
-    return f"other {text}" if always or trait == b.ANY else text
+def _others(link: t.Link, check: t.Check | None, trait: t.Trait) -> str:
+    # Without "other", "bigger than a 2x2" would speak of studs and not of a 2x2 in the koan.
+    says_other = trait == b.ANY or check is None or (isinstance(link, t.Ranked) and isinstance(trait, t.Size))
+    nouns = (noun(trait), noun(trait, plural=True))
+    one, many = (("other " if says_other else "") + (f"({text})" if " that " in text else text) for text in nouns)
+    if check is None:
+        return f"every {one}"
+    if check == b.SOME:
+        return f"an{one}" if says_other else with_article(one)
+    return _so_many(check, one, many)
+
+
+def with_article(words: str) -> str:
+    return f"{'an' if words.startswith(('a', 'e', 'i', 'o', '8')) else 'a'} {words}"
 
 
 def _layer(check: t.Check) -> str:

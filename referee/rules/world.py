@@ -108,6 +108,6 @@ class World(ABC, Generic[B, N]):
     @abstractmethod
     def joined(self, i: int, j: int, joint: Joint, /) -> B: ...
 
-    def span(self, i: int, axis: int, measured: N, /) -> N:
-        """Passes on the span of part of i's cluster. A solver adds what it knows of its bounds."""
+    def span(self, i: int, members: Sequence[B], axis: int, measured: N, /) -> N:
+        """Passes on the span of some members of i's cluster. A solver adds what it knows of its bounds."""
         return measured

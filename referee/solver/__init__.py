@@ -1,0 +1,1 @@
+"""Exact answers about rules over a box, and the advice built on them."""
