@@ -1,0 +1,44 @@
+"""A koan as a short text that fits in the address of its picture, which a browser can then keep for good."""
+
+from functools import lru_cache
+from typing import Literal
+
+from kiosk.drawing.isometric import koan_picture
+from kiosk.drawing.picture import Label, Picture, badge, of_piece
+from kiosk.drawing.svg import to_svg
+from referee.game.values import Refused
+from referee.koan import Koan, Piece
+from referee.koan_file import koan_from_dict
+
+Labels = Literal["none", "numbers", "colours"]
+_LETTERS = {"black": "Bk", "brown": "Br", "grey": "Gy", "pink": "Pk", "purple": "Pu"}
+_BADGE_MM = 3.6
+
+
+def code_of(koan: Koan) -> str:
+    """Such as "red.0.0.0.4.2.3_blue.2.0.3.2.4.3"."""
+    return "_".join(".".join(map(str, piece)) for piece in koan.pieces)
+
+
+def drawing(code: str, turns: int, highlight: frozenset[int], labels: Labels) -> str:
+    try:
+        koan = koan_from_dict(
+            {"bricks": [dict(zip(Piece._fields, p.split("."), strict=True)) for p in code.split("_")]}
+        )
+    except ValueError as error:
+        raise Refused(f"That koan cannot be drawn: {error}") from None
+    picture = koan_picture(koan, turns, highlight, numbered=labels != "none")
+    return to_svg(_lettered(picture, koan) if labels == "colours" else picture)
+
+
+def _lettered(picture: Picture, koan: Koan) -> Picture:
+    """Covers each piece's number with the letters of its colour, for those who cannot tell colours apart."""
+    marks = list(picture.marks)
+    for mark in picture.marks:
+        if isinstance(mark, Label) and mark.piece is not None:
+            colour = koan.pieces[mark.piece].colour
+            marks += of_piece(mark.piece, badge(mark.centre, _LETTERS.get(colour, colour[0].upper()), _BADGE_MM))
+    return picture._replace(marks=tuple(marks))
+
+
+remembered_drawing = lru_cache(maxsize=256)(drawing)

@@ -1,0 +1,72 @@
+"""The routes that only a kiosk has: new games, other tables, and the camera."""
+
+import asyncio
+from typing import TYPE_CHECKING, Annotated
+
+from fastapi import APIRouter, Depends, HTTPException, Request, Response
+
+from kiosk.web import photos
+from kiosk.web.access import Screen, TheVenue, kiosk_screen, kiosk_table
+from kiosk.web.invitations import invitation
+from kiosk.web.public_view import Json
+from kiosk.web.routes.playing import Key, view_response
+from kiosk.web.venue import CAMERA_TABLE
+from referee.game.values import KIOSK, Value
+
+if TYPE_CHECKING:
+    from hardware.camera import Camera
+
+router = APIRouter()
+TheKiosk = Annotated[Screen, Depends(kiosk_screen)]
+_LIVE_SIDE, _LIVE_QUALITY = 960, 75
+_STILL_SIDE, _STILL_QUALITY = 2048, 95
+
+
+class NewGame(Value):
+    """`replacing` is the join code of the game to archive. If that has gone already, nothing happens."""
+
+    replacing: str | None = None
+
+
+@router.post("/games")
+async def new_game(wanted: NewGame, venue: TheVenue, number: Annotated[int, Depends(kiosk_table)]) -> Response:
+    return view_response(Screen(venue, await venue.new_game(number, wanted.replacing), KIOSK))
+
+
+@router.post("/tables")
+async def open_table(request: Request, screen: TheKiosk) -> Json:
+    """Opens another table, for a group that plays with phones only."""
+    table = await screen.venue.open_table()
+    return {"table": table.row.table, **invitation(request, screen.venue, table.row.code)}
+
+
+def _camera(screen: Screen) -> "Camera":
+    if screen.venue.camera is None or screen.table.row.table != CAMERA_TABLE:
+        raise HTTPException(404, "This table has no camera.")
+    return screen.venue.camera
+
+
+@router.get("/camera.jpg")
+def live_picture(screen: TheKiosk) -> Response:
+    camera = _camera(screen)
+    from kiosk.jpeg import to_jpeg  # NumPy and Pillow stay out of a server that has no camera
+
+    if (frame := camera.latest()) is None:
+        raise HTTPException(503, camera.status.message)
+    return Response(to_jpeg(frame.rgb, _LIVE_SIDE, _LIVE_QUALITY), media_type="image/jpeg")
+
+
+@router.post("/camera")
+async def show_camera(key: Key, screen: TheKiosk, other_side: bool = False) -> Response:
+    camera = _camera(screen)
+    from hardware.camera import CameraError
+    from kiosk.jpeg import to_jpeg
+
+    def capture() -> tuple[bytes]:
+        try:
+            return (to_jpeg(camera.capture().rgb, _STILL_SIDE, _STILL_QUALITY),)
+        except CameraError as error:
+            raise HTTPException(503, str(error)) from None
+
+    await photos.show(screen, key, "camera", lambda: asyncio.to_thread(capture), other_side)
+    return view_response(screen)

@@ -1,0 +1,91 @@
+"""The routes behind the owner's PIN: settings, tables, and past games."""
+
+from functools import partial, reduce
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Path, Query, Response
+from pydantic import Field
+
+from kiosk.web import exports
+from kiosk.web.access import KIOSK_COOKIE, TableNumber, TheVenue, owner, set_cookie
+from kiosk.web.public_view import Json
+from kiosk.web.venue import Venue
+from referee.game.history import History
+from referee.game.state import Game
+from referee.game.values import Value
+
+router = APIRouter(dependencies=[Depends(owner)])
+_PAGE = 20
+_LAST_ID = 2**63 - 1
+GameId = Annotated[int, Path(ge=1, le=_LAST_ID)]
+
+
+class NewSettings(Value):
+    photo_megabytes: Annotated[int, Field(ge=10, le=1_000_000)] | None = None
+    pin: Annotated[str, Field(pattern=r"^[0-9]{6,12}$")] | None = None
+
+
+def _replayed(venue: Venue, game: int) -> Game:
+    return reduce(History.then, venue.ledger.steps(game), History()).game
+
+
+@router.get("/settings")
+def settings(venue: TheVenue) -> Json:
+    return {"photo_megabytes": venue.settings.photo_budget // 10**6, "photo_bytes_used": venue.ledger.photo_bytes()}
+
+
+@router.patch("/settings")
+def change_settings(wanted: NewSettings, venue: TheVenue) -> Json:
+    """A smaller budget drops the oldest photos at once."""
+    if wanted.photo_megabytes:
+        venue.settings.set_photo_megabytes(wanted.photo_megabytes)
+    if wanted.pin:
+        venue.settings.set_pin(wanted.pin)
+    return settings(venue)
+
+
+@router.get("/tables")
+async def tables(venue: TheVenue) -> list[Json]:
+    return [
+        {"table": number, "code": table.row.code, "players": [table.game.name(seat) for seat in table.game.present]}
+        for number, table in sorted(venue.tables.items())
+    ]
+
+
+@router.delete("/tables/{table}", status_code=204)
+async def close_table(table: TableNumber, venue: TheVenue) -> None:
+    """Archives the table's game."""
+    await venue.close_table(table)
+
+
+@router.post("/tables/{table}/kiosk", status_code=204)
+async def make_kiosk(table: TableNumber, response: Response, venue: TheVenue) -> None:
+    """Makes this browser the table's kiosk."""
+    await venue.new_game(table, replacing=None)
+    set_cookie(response, KIOSK_COOKIE, venue.settings.kiosk_pass(table))
+
+
+@router.get("/games")
+def games(venue: TheVenue, before: Annotated[int, Query(ge=1, le=_LAST_ID)] = _LAST_ID) -> list[Json]:
+    """The latest games, a page at a time."""
+    played = [(row, _replayed(venue, row.id)) for row in venue.ledger.games(before, _PAGE)]
+    return [
+        {
+            "id": row.id,
+            "table": row.table,
+            "started": row.started,
+            "players": [seat.name for seat in game.seats],
+            "rounds": len(game.rounds),
+        }
+        for row, game in played
+    ]
+
+
+@router.get("/games/{game}/rounds/{number}.json")
+def export_round(game: GameId, number: int, venue: TheVenue) -> Response:
+    return exports.round_file(_replayed(venue, game), number, partial(venue.ledger.photo, game))
+
+
+@router.get("/games/{game}/cases.zip")
+def export_cases(game: GameId, venue: TheVenue) -> Response:
+    return exports.cases_file(_replayed(venue, game), partial(venue.ledger.photo, game))

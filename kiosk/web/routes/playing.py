@@ -1,0 +1,218 @@
+"""The routes that a phone and a kiosk share."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from functools import partial
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
+from fastapi.responses import StreamingResponse
+from pydantic import Field, NonNegativeInt, PositiveInt
+from pydantic_core import to_json
+
+from kiosk.samples import SAMPLES
+from kiosk.web import exports, photos
+from kiosk.web.access import Screen
+from kiosk.web.invitations import invitation
+from kiosk.web.koan_codes import Labels, drawing, remembered_drawing
+from kiosk.web.private_view import masters_view, own_view
+from kiosk.web.public_view import Json
+from kiosk.web.venue import new_code
+from kiosk.workers.pool import WorkerError
+from kiosk.workers.solving import Deal
+from referee.describe import piece_list
+from referee.game import actions
+from referee.game.permissions import is_master, may_move_seat
+from referee.game.state import Game
+from referee.game.values import Difficulty, Refused, Value
+from referee.rules import MAX_CHARACTERS, complete, parse
+
+HEARTBEAT_SECONDS = 10
+_UPLOAD_SECONDS = 60
+_FOR_GOOD = {"cache-control": "private, max-age=31536000, immutable"}
+
+Key = Annotated[str, Field(pattern=r"^[\w.-]{1,64}$", description="The sender's own: an action with it is done once.")]
+
+
+class Move(Value):
+    key: Key
+    seen: Annotated[int | None, Field(description="The `moment` last shown. The action is refused if it is past.")] = (
+        None
+    )
+    action: actions.Request
+
+
+class Typed(Value):
+    text: Annotated[str, Field(max_length=MAX_CHARACTERS)]
+
+
+class SeatNumber(Value):
+    seat: PositiveInt
+
+
+def view_of(screen: Screen) -> bytes:
+    return b'{"table":%b,"you":%b}' % (screen.table.public, to_json(own_view(screen)))
+
+
+def view_response(screen: Screen) -> Response:
+    return Response(view_of(screen), media_type="application/json")
+
+
+async def _views(screen: Screen) -> AsyncIterator[bytes]:
+    """The whole view at once, and again whenever it differs. A secret step changes nothing, so it sends nothing."""
+    loop = asyncio.get_running_loop()
+    sent, heartbeat_due = b"", loop.time() + HEARTBEAT_SECONDS
+    while screen.is_current:
+        changed = screen.table.changed
+        if (view := view_of(screen)) != sent:
+            sent = view
+            yield b"data: %b\n\n" % view
+        try:
+            async with asyncio.timeout_at(heartbeat_due):
+                await changed.wait()
+        except TimeoutError:
+            heartbeat_due = loop.time() + HEARTBEAT_SECONDS
+            yield b"event: heartbeat\ndata: 1\n\n"
+
+
+def _check_seat_can_move(screen: Screen, number: int) -> None:
+    seat = screen.table.game.seat(number)
+    if not may_move_seat(screen.table.game, screen.actor, number):
+        raise Refused("Only the kiosk or the Master can do that for another player.")
+    if screen.actor.seat != number and seat.phone and screen.table.phone_is_awake(number):
+        raise Refused(f"{seat.name}'s phone is still in the game. If it has just died, try again in half a minute.")
+
+
+def _masters_game(screen: Screen) -> Game:
+    """The very state that was checked: by the time that it is used, the table may have another Master."""
+    game = screen.table.game
+    if not is_master(game, screen.actor):
+        raise HTTPException(403, "That is for the Master only.")
+    return game
+
+
+def playing_routes(find_screen: Callable[..., Awaitable[Screen]]) -> APIRouter:
+    router = APIRouter()
+    asking = Depends(find_screen)
+
+    @router.get("/view")
+    async def view(screen: Annotated[Screen, asking]) -> Response:
+        """All that this screen shows."""
+        return view_response(screen)
+
+    @router.get("/events")
+    async def events(screen: Annotated[Screen, asking]) -> StreamingResponse:
+        """The view as server-sent events."""
+        return StreamingResponse(_views(screen), media_type="text/event-stream")
+
+    @router.post("/ping", status_code=204, dependencies=[asking])
+    async def ping() -> None:
+        """Says that the phone is still awake, so that nobody else can move its seat."""
+
+    @router.post("/actions")
+    async def act(move: Move, screen: Annotated[Screen, asking]) -> Response:
+        if isinstance(move.action, actions.DropPhone):
+            _check_seat_can_move(screen, move.action.seat)
+        await screen.table.act(screen.actor, move.key, move.action, move.seen)
+        return view_response(screen)
+
+    @router.post("/photos", max_body_size=photos.MAX_PHOTO_BYTES)
+    async def show_photo(
+        request: Request, key: Key, screen: Annotated[Screen, asking], other_side: bool = False
+    ) -> Response:
+        """The body is the picture file itself."""
+
+        async def upload() -> tuple[bytes]:
+            try:
+                async with asyncio.timeout(_UPLOAD_SECONDS):
+                    return (await request.body(),)
+            except TimeoutError:
+                raise HTTPException(408, "The photo took too long to arrive.") from None
+
+        await photos.show(screen, key, "photo", upload, other_side)
+        return view_response(screen)
+
+    @router.post("/samples/{name}")
+    async def show_sample(name: str, key: Key, screen: Annotated[Screen, asking]) -> Response:
+        if (files := photos.samples().get(name)) is None:
+            raise HTTPException(404, "There is no such sample.")
+        read = partial(asyncio.to_thread, lambda: tuple((SAMPLES / file).read_bytes() for file in files))
+        await photos.show(screen, key, "sample", read, other_side=False)
+        return view_response(screen)
+
+    @router.get("/photos/{name}.jpg")
+    def photo(name: str, screen: Annotated[Screen, asking]) -> Response:
+        if (jpeg := screen.venue.ledger.photo(screen.table.row.id, name)) is None:
+            raise HTTPException(404, "That photo is no longer kept.")
+        return Response(jpeg, media_type="image/jpeg", headers=_FOR_GOOD)
+
+    @router.get("/drawing.svg")
+    async def draw(
+        screen: Annotated[Screen, asking],
+        koan: Annotated[str, Query(max_length=3000)],
+        turns: Annotated[int, Query(ge=0, le=3)] = 0,
+        highlight: Annotated[list[NonNegativeInt] | None, Query(max_length=64)] = None,
+        labels: Labels = "none",
+    ) -> Response:
+        # Were the Master's secret offers remembered too, a student could tell them by how soon they came.
+        paint = remembered_drawing if to_json(koan) in screen.table.public else drawing
+        svg = await asyncio.to_thread(paint, koan, turns, frozenset(highlight or ()), labels)
+        return Response(svg, media_type="image/svg+xml", headers=_FOR_GOOD)
+
+    @router.get("/koans/{number}")
+    async def describe(number: int, screen: Annotated[Screen, asking]) -> Json:
+        """What a marked koan physically is, piece by piece."""
+        koan = screen.table.game.round.koan(number).draft.koan
+        return {"pieces": [" ".join(line.split()) for line in piece_list(koan).splitlines()] if koan else []}
+
+    @router.post("/understand")
+    def understand(typed: Typed, screen: Annotated[Screen, asking]) -> Json:
+        """The read-backs of a rule or a guess, and ways to finish it. It is free, and never looks at the rule."""
+        box = screen.table.game.box
+        parsed = parse(typed.text, box)
+        return {
+            "status": parsed.status,
+            "readings": [reading.text for reading in parsed.readings],
+            "message": parsed.message,
+            "marked": parsed.marked,
+            "suggestions": [reading.text for reading in parsed.suggestions],
+            "completions": complete(typed.text, box),
+        }
+
+    @router.get("/secrets")
+    def secrets(screen: Annotated[Screen, asking]) -> Response:
+        """The Master's view. A kiosk gets it only for a Master with no phone."""
+        return Response(to_json(masters_view(_masters_game(screen))), media_type="application/json")
+
+    @router.get("/deck")
+    async def deck(difficulty: Difficulty, screen: Annotated[Screen, asking]) -> Json:
+        """A few rules for the Master to pick from."""
+        box = _masters_game(screen).box
+        try:
+            async with screen.table.dealing:
+                dealt = await screen.venue.solver.run(Deal(box, difficulty))
+        except WorkerError as error:
+            raise HTTPException(503, f"The deck could not be dealt: {error}.") from None
+        return {"cards": [{"text": card.text, "reading": card.reading} for card in dealt.cards]}
+
+    @router.get("/invitation")
+    async def invite(request: Request, screen: Annotated[Screen, asking]) -> Json:
+        return invitation(request, screen.venue, screen.table.row.code)
+
+    @router.post("/tickets")
+    async def ticket(request: Request, wanted: SeatNumber, screen: Annotated[Screen, asking]) -> Json:
+        """A code that moves one seat to whichever phone uses it first, within five minutes."""
+        _check_seat_can_move(screen, wanted.seat)
+        code = new_code()
+        screen.venue.tickets[code] = screen.table, screen.table.game.seat(wanted.seat)
+        return invitation(request, screen.venue, code)
+
+    @router.get("/rounds/{number}.json")
+    def export_round(number: int, screen: Annotated[Screen, asking]) -> Response:
+        return exports.round_file(screen.table.game, number, partial(screen.venue.ledger.photo, screen.table.row.id))
+
+    @router.get("/cases.zip")
+    def export_cases(screen: Annotated[Screen, asking]) -> Response:
+        return exports.cases_file(screen.table.game, partial(screen.venue.ledger.photo, screen.table.row.id))
+
+    return router

@@ -1,0 +1,38 @@
+// Requests to the server.
+
+export class ApiError extends Error {
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/** `crypto.randomUUID` is not there on plain http. */
+export const newKey = () => crypto.getRandomValues(new BigUint64Array(2)).join("-");
+
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** A Blob is sent as it is, and any other body as JSON. `tries` above 1 is for requests that act only once. */
+export async function request(url, { method = "GET", body, headers = {}, tries = 1 } = {}) {
+  const json = body !== undefined && !(body instanceof Blob);
+  let response;
+  try {
+    response = await fetch(url, {
+      method,
+      headers: json ? { "content-type": "application/json", ...headers } : headers,
+      body: json ? JSON.stringify(body) : body,
+      signal: AbortSignal.timeout?.(body instanceof Blob || method === "GET" ? 120_000 : 70_000),
+    });
+  } catch {
+    if (tries <= 1) throw new ApiError("The referee cannot be reached. Check the Wi-Fi, and try again.", 0);
+    await pause(700);
+    return request(url, { method, body, headers, tries: tries - 1 });
+  }
+  if (response.ok) return response;
+  const problem = await response.json().catch(() => ({ detail: response.statusText }));
+  throw new ApiError(problem.detail, response.status);
+}
+
+export const getJson = async (url, options) => (await request(url, options)).json();
+
+export const postJson = (url, body, options) => getJson(url, { method: "POST", body, ...options });

@@ -1,0 +1,110 @@
+// The koans under their stones, the past guesses, and a closer look at one koan.
+
+import { getJson } from "./api.js";
+import { h } from "./dom.js";
+import { act, can, game, nameOf, round } from "./game.js";
+import { attempt, closeSheet, openSheet, render } from "./page.js";
+import { photoUrl, picture } from "./pictures.js";
+import { button, capital, iconButton, note, row, stone } from "./widgets.js";
+
+function tile(koan, onpick, { pressed, withStone } = {}) {
+  const { number, standing, summary } = koan;
+  return h(
+    "button.tile",
+    {
+      type: "button",
+      "data-key": number,
+      class: [!standing && "gone", round().news?.koan === number && pressed === undefined && "latest"],
+      "aria-label": `Koan ${number}, ${koan.stone}${standing ? "" : ", taken apart"}. ${summary}`,
+      "aria-pressed": pressed,
+      onclick: () => onpick(koan),
+    },
+    picture(koan),
+    h("span.number", String(number)),
+    withStone && stone(koan.stone),
+    !standing && h("span.tag", "apart"),
+  );
+}
+
+export const koanGrid = (koans, onpick, chosen) =>
+  h(".tiles.loose", koans.map((koan) => tile(koan, onpick, { pressed: chosen?.has(koan.number), withStone: true })));
+
+export function board() {
+  const shelves = ["white", "black"].map((colour) => [colour, round().koans.filter((koan) => koan.stone === colour)]);
+  const most = Math.max(...shelves.map(([, koans]) => koans.length));
+  return h(
+    ".board",
+    { class: most > 12 ? "packed" : most > 6 && "busy" },
+    shelves.map(([colour, koans]) =>
+      h(
+        "section.shelf",
+        { class: colour, "aria-label": `${capital(colour)} koans` },
+        h("h2", stone(colour), colour === "white" ? "Follows the rule" : "Does not"),
+        h(".tiles", koans.reverse().map((koan) => tile(koan, openKoan))),
+      ),
+    ),
+  );
+}
+
+export const guessLine = (guess) =>
+  h(
+    "li.guess",
+    { class: guess.outcome, title: guess.reading },
+    h("q", guess.text),
+    h("small", `${nameOf(guess.seat)} · ${guess.result}`),
+  );
+
+export function guesses() {
+  const all = [...round().guesses].reverse();
+  return h(
+    "section.guesses",
+    { "aria-label": "Past guesses", tabindex: 0 },
+    all.length ? h("ul", all.map(guessLine)) : note("Guesses at the rule will be listed here."),
+  );
+}
+
+export function origin({ role, seat, picks, corrected }) {
+  const votes = Object.entries(picks).map(([voter, pick]) => `${nameOf(Number(voter))} ${pick}`);
+  const how = {
+    opening: "An opening koan.",
+    "counter-example": "A counter-example.",
+    master: seat ? `${nameOf(seat)} called Master.` : "",
+    mondo: `${nameOf(seat)} called Mondo${votes.length ? `: ${votes.join(", ")}` : ""}.`,
+  }[role];
+  return corrected ? `${how} Corrected since.` : how;
+}
+
+function openKoan({ number }) {
+  let [turns, lines] = [0, []];
+  const roundNumber = round().number;
+  const koan = () => round().koans[number - 1];
+  const correct = async () => (await act("reopen", { koan: number })) && closeSheet();
+
+  function body() {
+    const reason = koan().reason ?? game.secrets?.reasons[number - 1]?.reason;
+    return h(
+      ".closer",
+      h(
+        ".pane.drawn",
+        picture(koan(), { turns, numbered: true }),
+        koan().code && iconButton("turn", "Look from another side", () => ((turns = (turns + 1) % 4), render())),
+      ),
+      h(
+        ".scroll",
+        h("ul.plain", lines.map((line) => h("li", line))),
+        note(origin(koan()), !koan().standing && " Taken apart."),
+        reason && h("p", h("b", "Why: "), reason),
+        row(koan().photos.map((name) => h("img.thumbnail", { src: photoUrl(name), alt: "" }))),
+        can("reopen") && row(button("Wrong? Correct it", correct, "small")),
+      ),
+    );
+  }
+
+  openSheet({
+    title: () => [stone(koan().stone), `Koan ${number} is ${koan().stone}`],
+    kind: "wide",
+    while: () => game.table?.round?.number === roundNumber && Boolean(koan()),
+    body,
+  });
+  attempt(async () => (lines = (await getJson(`${game.base}/koans/${number}`)).pieces));
+}

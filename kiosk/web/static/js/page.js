@@ -1,0 +1,96 @@
+// What every page has: one function that draws it all, a stack of sheets on top, and a line for errors.
+
+import { ApiError } from "./api.js";
+import { h, patchChildren } from "./dom.js";
+import { iconButton } from "./widgets.js";
+
+const TOAST_MS = 7000;
+const sheets = [];
+let draw = () => [];
+let toast = null;
+let sheetCount = 0;
+
+export function startPage(drawPage) {
+  draw = drawPage;
+  render();
+}
+
+export function render() {
+  while (sheets.length && sheets.at(-1).while?.() === false) sheets.pop().onclose?.();
+  const sheet = sheets.at(-1);
+  patchChildren(document.body, [h(".page", { "data-key": "page" }, draw()), sheet ? drawSheet(sheet) : drawToast()]);
+  const dialog = document.querySelector("dialog");
+  if (dialog && !dialog.open) dialog.showModal();
+}
+
+/** `title` and `body` are drawn afresh on each update. The sheet closes by itself once `while` is false. */
+export function openSheet(sheet) {
+  const opener = document.activeElement;
+  sheets.push({ ...sheet, key: `sheet-${++sheetCount}`, opener });
+  toast = null;
+  render();
+}
+
+export function closeSheet() {
+  const sheet = sheets.pop();
+  sheet?.onclose?.();
+  render();
+  if (!sheets.length) sheet?.opener?.focus();
+}
+
+export function closeSheets() {
+  while (sheets.length) closeSheet();
+}
+
+export function complain(message) {
+  const shown = (toast = { message });
+  setTimeout(() => toast === shown && dismiss(), TOAST_MS);
+  render();
+}
+
+/** Runs `work`, and shows what the server had against it. Says whether it went through. */
+export async function attempt(work) {
+  toast = null;
+  try {
+    await work();
+    return true;
+  } catch (error) {
+    if (!(error instanceof ApiError)) throw error;
+    complain(error.message);
+    return false;
+  } finally {
+    render();
+  }
+}
+
+function dismiss() {
+  toast = null;
+  render();
+}
+
+function drawToast() {
+  return h(".toasts", { role: "alert", "data-key": "toasts" }, toast && h(".toast", { onclick: dismiss }, toast.message));
+}
+
+function drawSheet(sheet) {
+  const oncancel = (event) => {
+    event.preventDefault();
+    closeSheet();
+  };
+  const onclick = (event) => event.target.localName === "dialog" && closeSheet();
+  return h(
+    "dialog.sheet",
+    { "data-key": sheet.key, class: sheet.kind, "aria-labelledby": "sheet-title", oncancel, onclick },
+    h(
+      ".sheet-card",
+      h(
+        "header",
+        h("h2", { id: "sheet-title", tabindex: -1 }, sheet.title.call?.() ?? sheet.title),
+        sheet.tools?.(),
+        iconButton("close", "Close", closeSheet),
+      ),
+      h(".sheet-body", sheet.body()),
+    ),
+    drawToast(),
+  );
+}

@@ -1,0 +1,108 @@
+"""All the tables on one server, and the things that they share."""
+
+import asyncio
+import secrets
+import time
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from cachetools import TTLCache
+
+from kiosk.web.settings import Settings
+from kiosk.web.table import SOLVER_BEAT_SECONDS, Table
+from kiosk.workers.looking import Look, Seen
+from kiosk.workers.pool import Runner
+from kiosk.workers.solving import Deal, Solved
+from referee.game.events import BoxChanged
+from referee.game.ledger import GameRow, Ledger
+from referee.game.questions import Question
+from referee.game.state import Seat
+from referee.game.values import Refused
+
+if TYPE_CHECKING:
+    from hardware.camera import Camera
+
+MAX_TABLES = 24
+CAMERA_TABLE = 1
+CODE_LENGTH = 6
+TICKET_SECONDS = 300
+_ABANDONED_SECONDS = 3 * 3600
+_CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ23456789"  # none that look alike, and no vowels to spell words with
+
+
+def new_code() -> str:
+    return "".join(secrets.choice(_CODE_LETTERS) for _ in range(CODE_LENGTH))
+
+
+@dataclass
+class Venue:
+    """`tickets` are the short-lived codes that each give one seat to a new phone."""
+
+    ledger: Ledger
+    reader: Runner[Look, Seen]
+    solver: Runner[Question | Deal, Solved]
+    camera: "Camera | None" = None
+    host: str = "127.0.0.1"
+    solver_beat: float = SOLVER_BEAT_SECONDS
+    tables: dict[int, Table] = field(default_factory=dict, init=False)
+    reached_from_outside: bool = field(default=False, init=False)
+
+    def __post_init__(self) -> None:
+        self.settings = Settings(self.ledger)
+        self.tickets: TTLCache[str, tuple[Table, Seat]] = TTLCache(1024, TICKET_SECONDS)
+        self._opening = asyncio.Lock()
+
+    async def start(self) -> None:
+        self.reader.start()
+        self.solver.start()
+        for row in self.ledger.open_games():
+            self._seat(row).wake_solver()
+        await self.new_game(CAMERA_TABLE, replacing=None)
+
+    async def close_tables(self) -> None:
+        for table in list(self.tables.values()):
+            await table.close()
+
+    def close(self) -> None:
+        self.reader.close()
+        self.solver.close()
+
+    def table_with_code(self, code: str) -> Table | None:
+        return next((table for table in self.tables.values() if table.row.code == code), None)
+
+    async def new_game(self, number: int, replacing: str | None) -> Table:
+        """Archives the table's game if its code is `replacing`, so that a double tap starts only one."""
+        async with self._opening:
+            old = self.tables.get(number)
+            return old if old and old.row.code != replacing else await self._replace(number)
+
+    async def open_table(self) -> Table:
+        """A table for a group with phones only. When all are taken, one that was left long ago is cleared."""
+        async with self._opening:
+            numbers = range(CAMERA_TABLE + 1, MAX_TABLES + 1)
+            number = min(numbers, key=lambda n: self.tables[n].last_active if n in self.tables else float("-inf"))
+            if number in self.tables and time.monotonic() - self.tables[number].last_active < _ABANDONED_SECONDS:
+                raise Refused(f"All {MAX_TABLES} tables are in use. The owner can close one in the settings.")
+            return await self._replace(number)
+
+    async def close_table(self, number: int) -> None:
+        async with self._opening:
+            if number == CAMERA_TABLE:
+                await self._replace(number)
+            elif table := self.tables.get(number):
+                await asyncio.to_thread(self.ledger.archive, table.row.id)
+                await self.tables.pop(number).close()
+
+    async def _replace(self, number: int) -> Table:
+        row = await asyncio.to_thread(self.ledger.new_game, number, new_code())
+        old = self.tables.get(number)
+        table = self._seat(row)
+        if old:
+            await old.close()
+            if old.game.box != table.game.box:  # The same bricks are still on the table.
+                await table.record(BoxChanged(box=old.game.box))
+        return table
+
+    def _seat(self, row: GameRow) -> Table:
+        self.tables[row.table] = Table(row, self.ledger, self.solver, self.solver_beat)
+        return self.tables[row.table]
