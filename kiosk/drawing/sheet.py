@@ -1,17 +1,16 @@
 """One picture that shows a reading: the pieces drawn over each photo, beside the koan and its graph."""
 
 from collections.abc import Sequence
-from statistics import fmean
 from textwrap import wrap
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 from kiosk.drawing.graph import graph_picture
 from kiosk.drawing.isometric import koan_picture
 from kiosk.drawing.palette import HIGHLIGHT, INK, PAPER, fill_of, ink_on
-from kiosk.drawing.picture import Bounds, Line, Mark, Picture, badge, closed
+from kiosk.drawing.picture import Area, Bounds, Line, Mark, Picture, Point, badge, closed
 from kiosk.drawing.raster import to_image
 from kiosk.reading_text import doubt_line, headline
 from vision.reading import Reading
@@ -70,15 +69,27 @@ def _marked_photo(photo: NDArray[np.uint8], view: int, reading: Reading) -> Imag
         lines.append(Line(closed(points), INK, 3.5 * pixel))
         lines.append(Line(closed(points), HIGHLIGHT if index in _doubted(reading) else PAPER, 2 * pixel))
         fill = fill_of(reading.koan.pieces[index].colour) if reading.koan else PAPER
-        middle = fmean(x for x, _ in points), fmean(y for _, y in points)
-        badges += badge(middle, str(index + 1), 11 * pixel, fill, ink_on(fill))
+        badges += badge(_thickest_part(points), str(index + 1), 11 * pixel, fill, ink_on(fill))
     size = max(1, round(bounds.width / pixel)), max(1, round(bounds.height / pixel))
     box = bounds.left, bounds.top, bounds.left + bounds.width, bounds.top + bounds.height
     backdrop = Image.fromarray(photo).resize(size, box=box)
     return to_image(Picture("", bounds, (*lines, *badges)), *size, backdrop)
 
 
-def _close_up(points: Sequence[tuple[float, float]], width: int, height: int) -> Bounds:
+def _thickest_part(polygon: tuple[Point, ...], cells: int = 48) -> Point:
+    """The middle of a partly hidden piece may lie on the piece that hides it."""
+    left, top, width, height = Bounds.of([Area(polygon, INK)])
+    cell = max(width, height, 1) / cells
+    mask = Image.new("L", (3 * cells, 3 * cells))
+    corners = [((x - left) / cell + cells, (y - top) / cell + cells) for x, y in closed(polygon)]
+    ImageDraw.Draw(mask).polygon(corners, 255)
+    depth = np.asarray(mask.filter(ImageFilter.GaussianBlur(cells / 6)), int) * np.asarray(mask)
+    rows, columns = np.nonzero(depth == depth.max())
+    middle = len(rows) // 2
+    return left + (int(columns[middle]) - cells) * cell, top + (int(rows[middle]) - cells) * cell
+
+
+def _close_up(points: Sequence[Point], width: int, height: int) -> Bounds:
     """The part of the photo round the koan, since a koan is often small in its frame."""
     if not points:
         return Bounds(0, 0, width, height)
