@@ -38,13 +38,13 @@ def command(
     seed: int | None,
     as_json: bool,
 ) -> None:
-    """Prove that two rules agree on every koan of a box (the default one unless given), or show one where they differ."""
+    """Prove that two rules agree on every koan of a box (the default one unless given), or show where they differ."""
     box = chosen_box(box_name or "default", as_json)
     started = perf_counter()
     rule, guess = chosen_rule(rule_text, box, as_json), chosen_rule(guess_text, box, as_json, "guess")
     found = compare(rule, guess, box, seconds=seconds, reach_seconds=REACH_SECONDS * further, rng=Random(seed))
     ms = round((perf_counter() - started) * 1000)
-    verdict = found.koan and ("white" if judge(rule, found.koan) else "black")
+    verdict = ("white" if judge(rule, found.koan) else "black") if found.koan else None
     if out and found.koan:
         _draw(found.koan, out, as_json)
     if as_json:

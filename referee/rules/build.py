@@ -130,6 +130,8 @@ def negate(condition: Condition) -> Condition:
             return any_of(*map(negate, parts))
         case Either(parts):
             return all_of(*map(negate, parts))
+        case Has(Count(trait) | Distinct(_, trait) as quantity, check) if trait == ANY and check == exactly(1):
+            return Has(quantity, at_least(2))
         case Has(quantity, check) if opposite := complement(check):
             return has(quantity, opposite)
         case Measured(measure, check) if opposite := complement(check):
@@ -156,9 +158,11 @@ def negate(condition: Condition) -> Condition:
 
 
 def has(quantity: Quantity, check: Check) -> Rule:
-    if isinstance(quantity, Count) and isinstance(quantity.trait, Either) and quantity.trait.parts:
-        if check in (SOME, NONE):
-            return (any_of if check == SOME else all_of)(*(has(Count(part), check) for part in quantity.trait.parts))
+    match quantity:
+        case Count(Either(parts)) if parts and check in (SOME, NONE):
+            return (any_of if check == SOME else all_of)(*(has(Count(part), check) for part in parts))
+        case Count(trait) | Distinct(_, trait) if trait == ANY and check == at_most(1):
+            return Has(quantity, exactly(1))  # a koan has a piece
     return Has(quantity, check)
 
 
@@ -179,7 +183,7 @@ def every(subject: Trait, trait: Trait) -> Rule:
 
 
 def all_same(feature: Feature, trait: Trait) -> Rule:
-    return Has(Distinct(feature, trait), at_most(1) if trait != ANY else exactly(1))
+    return has(Distinct(feature, trait), at_most(1))
 
 
 def all_different(feature: Feature, trait: Trait) -> Rule:

@@ -1,7 +1,7 @@
 """The verdict on one real koan."""
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import combinations
 
@@ -20,9 +20,6 @@ class RealKoan(World[bool, int]):
     both = staticmethod(operator.and_)
     constant = staticmethod(int)
     count = staticmethod(sum)
-    total = staticmethod(sum)
-    greatest = staticmethod(max)
-    least = staticmethod(min)
     times = staticmethod(operator.mul)
     at_least = staticmethod(operator.ge)
     equal = staticmethod(operator.eq)
@@ -35,6 +32,15 @@ class RealKoan(World[bool, int]):
     def possible(self, truths: Sequence[bool]) -> list[int]:
         return [i for i, truth in enumerate(truths) if truth]
 
+    def total(self, numbers: Iterable[int]) -> int:
+        return sum(numbers)
+
+    def greatest(self, numbers: Iterable[int]) -> int:
+        return max(numbers)
+
+    def least(self, numbers: Iterable[int]) -> int:
+        return min(numbers)
+
     def excess(self, a: int, b: int) -> int:
         return max(a - b, 0)
 
@@ -45,7 +51,6 @@ class RealKoan(World[bool, int]):
         return check.passes(number)
 
     def coloured(self, i: int, name: str) -> bool:
-        """A rule that says "grey" takes in a venue's "dark grey" too."""
         return is_shade(self._pieces[i].colour, name)
 
     def same_colour(self, i: int, j: int) -> bool:
@@ -98,6 +103,7 @@ class RealKoan(World[bool, int]):
 
 
 def is_shade(colour: str, name: str) -> bool:
+    """A rule that says "grey" takes in a venue's "dark grey" too."""
     return colour == name or colour.endswith(" " + name)
 
 

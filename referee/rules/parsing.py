@@ -11,6 +11,7 @@ from referee.rules import build as b
 from referee.rules import tree as t
 from referee.rules.english import words
 from referee.rules.english.chart import Chart, Match, Token, TooTangledError, cheapest
+from referee.rules.english.composing import is_absurd
 from referee.rules.english.grammar import grammar
 from referee.rules.english.grammar.koans import EVERY_COLOUR
 from referee.rules.english.outside import outside_topic
@@ -25,7 +26,7 @@ MAX_WORDS = 120
 MAX_NESTING = 6
 MAX_READINGS = 8
 _MOST_TYPOS = 4
-_MOST_RESPELLINGS = 8
+_MOST_RESPELLINGS = 10
 _MOST_SUGGESTIONS = 3
 
 Span = tuple[int, int]
@@ -57,6 +58,10 @@ class RuleError(ValueError):
         return f"{self.parsed.message} {'Try: ' if self.parsed.suggestions else ''}{offered}".strip()
 
 
+class _NoBoxError(Exception):
+    """The rule speaks of every colour of the box, and no box was chosen."""
+
+
 def rule_from(text: str, box: "Box | None" = None) -> t.Rule:
     parsed = parse(text, box)
     if parsed.status != "ok":
@@ -77,6 +82,8 @@ def parse(text: str, box: "Box | None" = None) -> Parsed:
         if rule := reader.read_back_rule(text):
             return Parsed("ok", (Reading(rule, read_back(rule)),))
         return reader.parse(text)
+    except _NoBoxError:
+        return Parsed("unknown", message="Which colours are all the colours? Name them, or choose a box.")
     except TooTangledError:
         return Parsed("unknown", message="That is too long or tangled to follow. Try fewer, shorter parts.")
 
@@ -85,7 +92,7 @@ def is_understood(text: str, box: "Box | None" = None) -> bool:
     """Whether the text has a reading just as it is spelt. Quicker than `parse`, which also explains a failure."""
     try:
         return bool(_Reader(box.colours if box else COLOURS).rules(words.cut(text)))
-    except TooTangledError:
+    except (TooTangledError, _NoBoxError):
         return False
 
 
@@ -142,24 +149,28 @@ class _Reader:
 
     def rules(self, *spellings: Sequence[words.Word]) -> list[t.Rule]:
         matches = [match for spelling in spellings for match in self._matches(words.tokens(spelling, self._colours))]
-        rules = {match.value: None for match in matches}
-        if len(rules) > 1:  # a read-back means its own rule, however else the loose grammar could take it
+        sensible = [match for match in matches if not is_absurd(match.value)]
+        if len({match.value for match in matches}) > 1 or not sensible:
+            # A read-back means its own rule, however else the loose grammar could take it.
             typed = [word.text for word in spellings[0]]
-            for rule in rules:
-                if [word.text for word in words.cut(sentence(rule))] == typed:
-                    return [rule]
+            for match in matches:
+                if [word.text for word in words.cut(sentence(match.value))] == typed:
+                    return [match.value]
+        matches = sensible
         best = min((match.cost for match in matches), default=0)
         return list(dict.fromkeys(self._in_box(match.value) for match in matches if match.cost == best))
 
     def _matches(self, tokens: Sequence[Token]) -> list[Match]:
-        """Beside "plate", "brick" means a full-height one, unless the rule says that a brick is a plate."""
+        """ "Brick" is any piece, or beside "plate" a full-height one; but the other if that makes no sense."""
         symbols = {token.symbol for token in tokens}
-        if symbols & {"plate", "plates"} and symbols & {"brick", "bricks"}:
-            narrow = [k._replace(symbol="full" + k.symbol) if k.symbol in ("brick", "bricks") else k for k in tokens]
-            matches = self._whole(narrow)
-            if "fullbrick" in symbols or not any(_calls_a_brick_a_plate(match.value) for match in matches[:1]):
-                return matches
-        return self._whole(tokens)
+        narrow = [k._replace(symbol="full" + k.symbol) if k.symbol in ("brick", "bricks") else k for k in tokens]
+        if narrow == tokens:
+            return self._whole(tokens)
+        usual, other = (narrow, tokens) if symbols & {"plate", "plates"} else (tokens, narrow)
+        matches = self._whole(usual)
+        if matches and ("fullbrick" in symbols or not _mistakes_brick(matches[0].value)):
+            return matches
+        return self._whole(other)
 
     def _whole(self, tokens: Sequence[Token]) -> list[Match]:
         return [match for match in self._chart(tokens)[0].get("RULE", ()) if match.end == len(tokens)]
@@ -168,8 +179,8 @@ class _Reader:
         def each_colour(node: t.Node) -> t.Node:
             if not isinstance(node, t.Has) or EVERY_COLOUR not in node.walk():
                 return node
-            if self._box_colours == COLOURS and node.check == b.SOME:
-                return b.has(t.Distinct("colour", b.ANY), b.at_least(len(COLOURS)))
+            if self._box_colours == COLOURS:
+                raise _NoBoxError
             join = b.any_of if node.check == b.NONE else b.all_of
             colours = map(t.Colour, self._box_colours)
             return join(*(b.rewrite(node, lambda n, c=c: c if n == EVERY_COLOUR else n) for c in colours))  # type: ignore[misc]
@@ -184,7 +195,9 @@ class _Reader:
         widest = [s for s in stretches if not any(o != s and o[0] <= s[0] and s[1] <= o[1] for o in stretches)]
         widest.sort(key=lambda stretch: (stretch[0] - stretch[1], stretch))
         rules = (self._in_box(match.value) for stretch in widest for match in cheapest(chart, "RULE", *stretch))
-        near = list(dict.fromkeys(rule for rule in rules if rule != b.some(b.ANY)))[:_MOST_SUGGESTIONS]
+        near = list(dict.fromkeys(rule for rule in rules if rule != b.some(b.ANY) and not is_absurd(rule)))[
+            :_MOST_SUGGESTIONS
+        ]
         start, end = widest[0] if widest else (0, 0)
         left_over = [token for token in (*tokens[:start], *tokens[end:]) if token.symbol != ","]
         marked = _merged(text, [(word.start, word.end) for word in unknown or left_over or typed])
@@ -196,12 +209,15 @@ class _Reader:
 def _respellings(
     typed: Sequence[words.Word], mended: dict[words.Word, list[tuple[str, ...]]]
 ) -> Iterator[list[words.Word]]:
-    for choice in product(*(mended.get(word) or [(word.text,)] for word in typed)):
-        yield [word._replace(text=text) for word, texts in zip(typed, choice, strict=True) for text in texts]
+    """The likeliest first."""
+    options = [list(enumerate(mended.get(word) or [(word.text,)])) for word in typed]
+    for choice in sorted(product(*options), key=lambda choice: sum(rank for rank, _ in choice)):
+        yield [word._replace(text=text) for word, (_, texts) in zip(typed, choice, strict=True) for text in texts]
 
 
-def _calls_a_brick_a_plate(rule: t.Rule) -> bool:
-    return any(
+def _mistakes_brick(rule: t.Rule) -> bool:
+    """As in "no bricks", or "half of the bricks are plates"."""
+    return rule == b.none(b.ANY) or any(
         (isinstance(node, t.All) and {b.BRICK, b.PLATE} <= set(node.parts))
         or (isinstance(node, t.Every) and b.BRICK in b.conjuncts(node.subject) and b.PLATE in b.conjuncts(node.trait))
         for node in rule.walk()

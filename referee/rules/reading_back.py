@@ -82,6 +82,8 @@ def _notes(node: t.Node, is_whole_rule: bool) -> list[str]:
             return ["only what is in the koan counts"]
         case t.Per("colour" | "size" as feature):
             return [f"only {feature}s that are in the koan count"]
+        case t.Distinct("kind") | t.Per("kind"):
+            return ["an exact kind is a colour, a size and a thickness"]
         case t.Alike("shape") | t.Distinct("shape") | t.Per("shape"):
             return ["a mould is a size and a thickness"]
     return []
@@ -312,7 +314,7 @@ def verb_phrase(trait: t.Trait, *, plural: bool = False) -> str:
         case t.Measured(measure, check):
             return f"{have} {_so_many(check, _STUDS[measure], _STUDS[measure] + 's')}"
         case t.Linked(link, check, other):
-            return f"{be} {link_phrase(link)} {_others(link, check, other)}"
+            return f"{be} {_linked(link, check, other)}"
     raise TypeError(f"not a trait: {trait!r}")
 
 
@@ -320,9 +322,26 @@ def _studs(check: t.Check) -> str:
     return "zero studs" if check == b.NONE else _so_many(check, "stud", "studs")
 
 
+def _linked(link: t.Link, check: t.Check | None, other: t.Trait) -> str:
+    """Of two links, the second reads best after the noun: "on another piece of the same colour"."""
+    parts = sorted(b.conjuncts(link), key=lambda part: (not isinstance(part, t.Relation), isinstance(part, t.Ranked)))
+    is_plain = " that " not in noun(other) and all(isinstance(part, t.Relation | t.Alike | t.Ranked) for part in parts)
+    if len(parts) == 2 and check and is_plain:
+        first, second = parts
+        if isinstance(second, t.Ranked) and check == b.NONE and "=" in second.operator:  # not "no bigger than no piece"
+            first, second, check = b.negate(second), first, None
+        if isinstance(second, t.Alike) and second.feature not in (*_PLACES, "kind"):
+            ending = "of " + link_phrase(second).rpartition(" ")[0]
+        else:
+            ending = f"that it is {link_phrase(second)}"
+        return f"{link_phrase(first)} {_others(first, check, other)} {ending}"
+    return f"{link_phrase(link)} {_others(link, check, other)}"
+
+
 def _others(link: t.Link, check: t.Check | None, trait: t.Trait) -> str:
     # Without "other", "bigger than a 2x2" would speak of studs and not of a 2x2 in the koan.
-    says_other = trait == b.ANY or check is None or (isinstance(link, t.Ranked) and isinstance(trait, t.Size))
+    is_measure = isinstance(link, t.Ranked) and isinstance(trait, t.Size)
+    says_other = trait == b.ANY or check is None or is_measure or isinstance(link, t.Alike)
     nouns = (noun(trait), noun(trait, plural=True))
     one, many = (("other " if says_other else "") + (f"({text})" if " that " in text else text) for text in nouns)
     if check is None:
@@ -346,8 +365,8 @@ def _layer(check: t.Check) -> str:
 
 def link_phrase(link: t.Link) -> str:
     match link:
-        case t.Relation(name):
-            return f"{name} to" if name in ("parallel", "crosswise") else name
+        case t.Relation(relation):
+            return f"{relation} to" if relation in ("parallel", "crosswise") else relation
         case t.Alike("kind", same):
             return "identical to" if same else "unlike"
         case t.Alike(feature, same):

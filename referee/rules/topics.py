@@ -1,12 +1,13 @@
-"""What a rule is about, for hints and for checking remarks such as "colour doesn't matter"."""
+"""What a rule is about: for hints, for remarks such as "size doesn't matter", and for what the solver may leave out."""
 
 from referee.rules import build as b
 from referee.rules import tree as t
 
+# Every other word of a tree speaks of position.
 _OF_WORD = {
     "colour": {"colour"},
-    **dict.fromkeys(("size", "length", "width", "studs", "square"), {"size"}),
-    **dict.fromkeys(("thickness", "plate", "brick"), {"plates"}),
+    **{word: {"size"} for word in ("size", "length", "width", "studs", "square")},
+    **{word: {"plates"} for word in ("thickness", "plate", "brick")},
     "shape": {"size", "plates"},
     "kind": {"colour", "size", "plates"},
 }

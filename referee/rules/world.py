@@ -1,6 +1,6 @@
 """The few facts of a koan that every word's meaning is written in.
 
-There are three worlds: one real koan (`judging`), many at once (`solver.bank`), and an unknown one (`solver.unknown`).
+The worlds are one real koan (`judging`), many at once (`solver.bank`), and an unknown one (`solver.unknown_koan`).
 `B` is a world's truth value and `N` its whole number. Pieces are indexes; axis 0 is x and axis 1 is y.
 """
 
@@ -82,31 +82,33 @@ class World(ABC, Generic[B, N]):
     @abstractmethod
     def of_shape(self, i: int, measure: Callable[[Shape], int], /) -> N: ...
 
-    @abstractmethod
+    # Where the pieces are. A world for rules that say nothing of position leaves these out.
+
     def level(self, i: int, /) -> N:
         """The height of the underside, in plates."""
+        raise NotImplementedError
 
-    @abstractmethod
-    def start(self, i: int, axis: int, /) -> N: ...
+    def start(self, i: int, axis: int, /) -> N:
+        raise NotImplementedError
 
-    @abstractmethod
-    def end(self, i: int, axis: int, /) -> N: ...
+    def end(self, i: int, axis: int, /) -> N:
+        raise NotImplementedError
 
-    @abstractmethod
-    def side(self, i: int, axis: int, /) -> N: ...
+    def side(self, i: int, axis: int, /) -> N:
+        raise NotImplementedError
 
-    @abstractmethod
-    def on(self, i: int, j: int, /) -> B: ...
+    def on(self, i: int, j: int, /) -> B:
+        raise NotImplementedError
 
-    @abstractmethod
-    def beside(self, i: int, j: int, /) -> B: ...
+    def beside(self, i: int, j: int, /) -> B:
+        raise NotImplementedError
 
-    @abstractmethod
     def grip(self, i: int, j: int, /) -> N:
         """How many of j's studs are inside i."""
+        raise NotImplementedError
 
-    @abstractmethod
-    def joined(self, i: int, j: int, joint: Joint, /) -> B: ...
+    def joined(self, i: int, j: int, joint: Joint, /) -> B:
+        raise NotImplementedError
 
     def span(self, i: int, members: Sequence[B], axis: int, measured: N, /) -> N:
         """Passes on the span of some members of i's cluster. A solver adds what it knows of its bounds."""

@@ -27,7 +27,7 @@ def _balances(stack: Sequence[Piece]) -> bool:
 
 
 def tower(kinds: Iterable[Kind]) -> Koan:
-    """The pieces centred one on another, from the table up. It stands: no centre is over half a stud off the first's."""
+    """The pieces centred one on another, from the table up. It stands: every centre is over the first piece."""
     pieces, z = [], 0
     for colour, shape in kinds:
         pieces.append(

@@ -66,7 +66,7 @@ class Bank(World[Truths, Numbers]):
         return np.full(len(self.koans), number, dtype=np.int64)
 
     def count(self, truths: Iterable[Truths]) -> Numbers:
-        return reduce(lambda count, truth: count + truth, truths, self.constant(0))
+        return self.total(truth.astype(np.int64) for truth in truths)
 
     def total(self, numbers: Iterable[Numbers]) -> Numbers:
         return reduce(np.add, numbers, self.constant(0))

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterable, Sequence
 
-from pysat.solvers import Solver
+from pysat.solvers import Solver  # type: ignore[import-untyped]
 
 TRUE, FALSE = 1, -1
 

@@ -53,7 +53,7 @@ def answer_guess(
     reach_seconds: float = REACH_SECONDS,
     rng: Random | None = None,
 ) -> Answer:
-    """`free` is the bricks to build from if that can be done. Koans to `avoid` are offered only if no other is found."""
+    """`free` is the bricks to build from if that can be done. A koan to `avoid` is offered only as a last resort."""
     rng = rng or Random()
     comparison = compare(rule, guess, box, seconds=seconds, reach_seconds=reach_seconds, rng=rng)
     if comparison.koan is None:

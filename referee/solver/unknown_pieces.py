@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations
-from typing import NoReturn
 
 from referee.box import Box
 from referee.catalogue import Shape
 from referee.koan import Koan
 from referee.rules.judging import is_shade
 from referee.rules.tree import Check
-from referee.rules.world import Joint, World
+from referee.rules.world import World
 from referee.solver.arithmetic import Arithmetic, Number
 from referee.solver.balance import tower
 from referee.solver.circuit import FALSE, TRUE, Circuit
@@ -155,8 +154,3 @@ class UnknownPieces(World[int, Number]):
 
     def of_shape(self, i: int, measure: Callable[[Shape], int]) -> Number:
         return self.numbers.selected(self._shapes[i], tuple(map(measure, self.box.shapes)))
-
-    def _no_position(self, *_: int | Joint) -> NoReturn:
-        raise TypeError("this world has no positions")
-
-    level = start = end = side = on = beside = grip = joined = _no_position

@@ -15,7 +15,9 @@ MOST_STEPS = 30_000
 # A dearer value is kept for a while, because a later action may reject the cheaper one.
 _MARGIN = 2
 _MOST_RIVALS = 16
-_COST_OF_IGNORING_A_COMMA = 4
+# These are passed over where no production has a use for them.
+PASSABLE = (",", "always")
+_COST_OF_PASSING_OVER = 4
 
 
 class TooTangledError(Exception):
@@ -101,9 +103,9 @@ class Grammar:
         steps = count()
         for start in reversed(range(len(tokens))):
             self._fill(chart, start, tokens[start], steps)
-            if tokens[start].symbol == ",":
+            if tokens[start].symbol in PASSABLE:
                 for symbol, matches in chart[start + 1].items():
-                    ignoring = (match._replace(cost=match.cost + _COST_OF_IGNORING_A_COMMA) for match in matches)
+                    ignoring = (match._replace(cost=match.cost + _COST_OF_PASSING_OVER) for match in matches)
                     chart[start].setdefault(symbol, []).extend(ignoring)
         return chart
 

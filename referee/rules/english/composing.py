@@ -1,11 +1,11 @@
-"""Puts subjects, objects and predicates together. Each function returns every sensible reading; none if there is none."""
+"""Puts subjects, objects and predicates together. Each function returns every sensible reading, if any."""
 
 from collections.abc import Callable, Iterable
 from itertools import product
 
 from referee.rules import build as b
 from referee.rules import tree as t
-from referee.rules.english.phrases import Amount, Joined, Noun, NounPhrase, Phrase, Said, Share
+from referee.rules.english.phrases import Amount, Joined, NounPhrase, Phrase, Said, Share
 from referee.rules.tree import Check, Condition, Link, Quantity, Rule, Trait
 
 ON, UNDER, ABOVE, BELOW = t.Relation("on"), t.Relation("under"), t.Relation("above"), t.Relation("below")
@@ -124,7 +124,7 @@ def link_to(link: Link, phrase: NounPhrase) -> list[Trait]:
             return [t.Linked(link, b.NONE, b.negate(other))] if other != b.ANY else []
         case "only" if noun.link is not None and other == b.ANY:
             return [t.Linked(b.all_of(link, b.negate(noun.link)), b.NONE, other)]
-        case "every" if noun.link is not None:
+        case "every" | "any" | "the" if noun.link is not None and (phrase.determiner == "every" or is_ordering(link)):
             return [t.Linked(b.all_of(noun.link, b.negate(link)), b.NONE, other)]
         case "every":
             return [to_every]
@@ -164,37 +164,39 @@ def predicate(subject: NounPhrase, said: Said) -> list[Rule]:
 def _each(subject: Phrase, said: Said) -> list[Rule]:
     noun, trait = subject.noun, said.of_one()
     both = b.all_of(noun.trait, trait)
-    some, every = b.some(both), b.every(noun.trait, trait)
-    is_relation = any(isinstance(node, t.Linked) for node in trait.walk())
+    some = [b.some(both)]
+    of_every = () if said.denial or noun.ranked else said.of_every
+    every = [b.every(noun.trait, each) for each in of_every or (trait,)]
+    is_biggest = isinstance(trait, t.Extreme) and trait not in (b.TOP, b.TOP_LAYER) and said.has_verb
     match subject.determiner:
         case "no":
             return [b.none(both)]
-        case "every":
-            return [every, b.negate(b.every(noun.trait, b.negate(trait)))] if _is_all_not(noun, said) else [every]
+        case "every" if said.denial == "not" and noun.plural:  # "all pieces are not red": none is, or not all are
+            return [*every, *some]
         case "only":
             return [b.every(trait, noun.trait)] if noun.trait != b.ANY else []
         case "share":
             return [shared(subject.share, t.Count(both), t.Count(noun.trait))]
-        case "count" if subject.amount.hedge == "bare" and subject.amount.check == b.exactly(1) and _is_lone(trait):
-            return [some]
+        case "count" if subject.amount == Amount(b.exactly(1), "bare") and _is_lone(trait):
+            return some
         case "count":
             return [b.has(t.Count(both), check) for check in subject.amount.readings()]
+        case "mass" | "the" if is_biggest and not noun.ranked:  # about the reds, or about the biggest pieces?
+            return [*some, b.every(trait, noun.trait), b.all_of(*some, every[0])]
+        case "some" | "mass" if said.always and not noun.ranked:
+            return every + some
         case "some":
-            return [every] if said.denial == "never" else [some]
+            return every if said.denial == "never" else some
         case "mass" if not noun.ranked:
-            return [every] if said.denial else [some]
-        case "any":
-            return [every] if said.denial or (noun.plural and said.has_verb) else [some, every]
-        case "plural" if not (said.denial or noun.ranked):
-            return [every] if said.has_verb and not is_relation else [every, some]
+            return every if said.denial else some
+        case "any" if not (said.denial or (said.has_verb and (noun.plural or noun.trailing))):
+            return some + every
+        case "plural" if not (said.denial or said.always or noun.ranked):
+            is_relation = any(isinstance(node, t.Linked) for node in trait.walk())
+            return every if said.has_verb and not is_relation else every + some
         case "the" if not (said.denial or noun.ranked or noun.plural):
-            return [some, every]
-    return [every]
-
-
-def _is_all_not(noun: Noun, said: Said) -> bool:
-    """ "All pieces are not red" may mean none is, or not all are."""
-    return said.denial == "not" and noun.plural
+            return some + every
+    return every
 
 
 def _is_lone(trait: Trait) -> bool:
@@ -211,7 +213,7 @@ def _is_lone(trait: Trait) -> bool:
 
 def _between(parts: tuple[Phrase, ...], said: Said, link: Link) -> list[Rule]:
     """ "A red and a blue touch" """
-    parts = tuple(p._replace(determiner="some") if p.amount == Amount(b.exactly(1), "bare") else p for p in parts)
+    parts = tuple(Phrase("some", p.noun) if p.amount == Amount(b.exactly(1), "bare") else p for p in parts)
     if any(part.determiner in ("no", "only", "share") or part.amount.check != b.SOME for part in parts):
         return []
     first, *rest = parts
@@ -335,6 +337,26 @@ def _so_many(trait: Trait, check: Check, link: Link, some_pair: Rule) -> list[Ru
         return [variety, b.all_of(b.has(t.Count(trait), check), b.all_different(link.feature, trait))]
     in_a_group = t.Per(link.feature, None if check.kind == "at most" else b.SOME, b.has(t.Count(trait), check))
     return [in_a_group] if check.kind in ("at least", "at most") else [in_a_group, partnered]
+
+
+def is_absurd(condition: Condition) -> bool:
+    """Whether it wants one piece in two colours or sizes, or has a part that says nothing: the words were misread."""
+    for node in condition.walk():
+        if (isinstance(node, t.Every) and node.trait == b.ANY) or node == b.NOTHING:
+            return True
+        if isinstance(node, t.Junction | t.Pairing) and {b.some(b.ANY), b.none(b.ANY)} & set(node.children()):
+            return True
+        traits = (
+            node.parts if isinstance(node, t.All) else (node.subject, node.trait) if isinstance(node, t.Every) else ()
+        )
+        kinds = [
+            type(part)
+            for part in {p for trait in traits for p in b.conjuncts(trait)}
+            if isinstance(part, t.Colour | t.Size)
+        ]
+        if len(kinds) > len(set(kinds)):
+            return True
+    return False
 
 
 def exclusive(rule: Rule) -> Rule | None:

@@ -4,40 +4,14 @@ Each line is `what the grammar sees: what people type, ...`. The tables apply in
 A line with nothing before the colon lists words that cannot change a rule's meaning.
 """
 
-NUMBERS = {
-    word: number
-    for number, word in enumerate(
-        [
-            "zero",
-            "one",
-            "two",
-            "three",
-            "four",
-            "five",
-            "six",
-            "seven",
-            "eight",
-            "nine",
-            "ten",
-            "eleven",
-            "twelve",
-            "thirteen",
-            "fourteen",
-            "fifteen",
-            "sixteen",
-            "seventeen",
-            "eighteen",
-            "nineteen",
-        ]
-    )
-}
-TENS = {
-    word: 10 * n
-    for n, word in enumerate(["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"], 2)
-}
-ORDINALS = {
-    word: n for n, word in enumerate(["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth"], 1)
-}
+_SMALL = """zero one two three four five six seven eight nine ten
+eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"""
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_ORDINALS = "first second third fourth fifth sixth seventh eighth"
+
+NUMBERS = {word: number for number, word in enumerate(_SMALL.split())}
+TENS = {word: 10 * number for number, word in enumerate(_TENS.split(), 2)}
+ORDINALS = {word: number for number, word in enumerate(_ORDINALS.split(), 1)}
 
 WORD_FORMS = """
 be: is, are, been, being, was, were, am, r, appears to be, seems to be
@@ -60,7 +34,9 @@ they be: theyre
 it be: it's
 it have: it's got, its got
 it must: itll
+an koan have nature: akhtbn, akhbn
 i be: im
+must: gonna, going to
 i must: id
 you have: youve
 you be: youre
@@ -106,6 +82,7 @@ lime: lime green
 purple: violet
 tan: beige
 size: sizes, sized, dimensions, dimension
+mould: moulds, mold, molds
 shape: shapes, shaped, form
 kind: kinds, type, types, sort, sorts, variety, varieties
 length: lengths
@@ -132,10 +109,16 @@ attached: fixed, linked, snapped, fastened, clipped, interlocked, interlocking, 
 stacked: stacking, piled, piled up, stacked up
 support: supports, supporting, carries, carry, carrying, holds up, hold up, holding up, holds, holding
 cover: covers, covering
+bridge: bridges, bridging, span, spans, spanning, straddles, straddle
+minus: take away
+plus: added to
 cross: crosses, crossing, crossed
 match: matches, matching, matched
 share: shares, sharing, shared
 differ: differs, differing, vary, varies, varying, varied
+mix: mixing, mixed, mixes
+some: some form of, some kind of, some sort of, some type of
+alternate: alternates, alternating, alternated
 different: diff, differently, unequal, various
 overhang: overhangs, overhanging, overhung, sticks out, stick out, sticking out, juts out, jut out, jutting out
 overhang: hangs over, hang over, hanging over, hangs off, hang off, hanging off, protrudes, protrude, protruding
@@ -145,11 +128,14 @@ crosswise: perpendicular, crossways, at right angles, at a right angle, at 90 de
 parallel: lengthwise
 run: runs, running, point, points, pointing, face, faces, facing, oriented, orientated, aligned
 direction: directions, way, ways, orientation, orientations
+for: in order for
+to: in order to
 position: positions, placement, location, locations, positioning, order, spot
 symmetric: symmetrical, symmetrically, mirrored
 exposed: showing, visible, uncovered, show, shows, free, open, bare, unused, empty, shown
 covered: hidden, covered up, occupied
 present: included, used, needed, required, necessary, involved, there somewhere, exist, exists, essential, mandatory
+present: part of it, part of the koan, part of the structure, part of the build, part of the mix, in the picture
 present: represented, added, featured, found, compulsory
 appear: appears, appearing, occur, occurs, occurring, shows up, show up
 allowed: permitted, allow
@@ -162,7 +148,7 @@ min: minimum
 odd: uneven
 every: each, every single, each and every, evry
 same: very same, exact same
-identical: exactly alike, exactly the same piece, exactly equal, duplicated
+identical: exactly alike, exactly the same piece, duplicated
 alike: similar, uniform
 duplicate: duplicates, twin, twins, doubles, copies, copy, repeats, repetition, dupes
 repeated: repeat, repeating, reused, duplicate of
@@ -207,13 +193,14 @@ pass: passes, work, works, win, wins, qualify, qualifies, succeed, succeeds
 fail: fails, breaks the rule, break the rule
 valid: good, correct, ok, okay, fine, accepted, acceptable, legal, positive, successful
 invalid: bad, wrong, incorrect, rejected
-get: gets
+get: gets, getting, become, becomes
 mean: means, implies, imply
 nature: buddha nature, buddah nature, budda nature, buddhanature, buddhas nature, bn
 iff: if and only if, exactly when, just when, when and only when, precisely when, if & only if
 if: when, whenever, as long as, so long as, provided, provided that, providing, every time, any time, anytime, in case
 otherwise: if not then
-think: guess, believe, reckon, suspect, suppose, bet, say, feel, thinking, guessing, assume, thought, hypothesis
+think: feel like, guess, believe, reckon, suspect, suppose, bet
+think: say, feel, thinking, guessing, assume, thought, hypothesis
 maybe: perhaps, probably, possibly, hmm, hm, hmmm, um, umm, uh, er, well, lol, basically, simply, imo, please, pls
 maybe: apparently, definitely, actually, really, obviously, surely, oh, ah, haha, idk, hopefully
 rule: secret rule, hidden rule, answer, solution, secret, condition, requirement, key, theory, criteria, criterion
@@ -226,7 +213,7 @@ quarter: quarters, fourths
 pair: pairs, couple
 monochrome: monochromatic, monocolour, unicolour, monocolor
 multicoloured: multicolored, multicolour, multicolor, multi coloured, multi colored, colourful, colorful
-isolated: alone, lone, loose, by itself, on its own, on their own, by themselves, freestanding, solo, detached
+isolated: alone, loose, by itself, on its own, on their own, by themselves, freestanding, solo, detached
 separate: seperate, separated, separately, apart, disconnected, unconnected, spaced out, spread out, spaced apart
 eachother: one another, each other, one and other, each others
 anything: whatever
@@ -234,9 +221,12 @@ anything: whatever
 
 MODALS = """
 : in the koan, in an koan, of the koan, within the koan, inside the koan, in it, in there, in koan, in play
-: at the same time, at all times, at once, simultaneously, also, too, as well, always, still, do, ever, at all
+: in them, in the cluster, in the mix, in the stack, in the bunch, in this koan, on it somewhere
+be present: be in it, be in there, be in the koan, be in the mix, be in the cluster, be in the stack, be in play
+: at the same time, at all times, at once, simultaneously, also, too, as well, still, do, ever, at all
 : in some way, somehow, physically, in any way, in some form, inclusive, per koan, respectively
-never: must not, can not, must also not, must never, can never, be not allowed to, be not supposed to, not allowed to, not ever
+never: must not, can not, must also not, must never
+never: can never, be not allowed to, be not supposed to, not allowed to, not ever
 never: must do not, need to not, have to not, need to never, can not ever
 neednot: not have to, not need to, need not, not necessarily, not necessarily have to, not necessarily need to
 : must, have to, need to, be required to, be supposed to, be meant to, must have to
@@ -256,7 +246,8 @@ on: attached on top of, attached to the top of, stacked ontop of, made on, made 
 under: on the bottom of, attached under, stacked under, right under, attached to the bottom of, covered by
 under: attached to the underside of, on the underside of, covered with, topped by, topped with, stacked below
 beside: right beside, on the side of, to the side of, touch the side of, at the side of
-ontop: on top, on the top, at the top, at top, up top, on top of the stack, at the top of the stack, on top of everything
+ontop: on top, on the top, at the top, at top
+ontop: up top, on top of the stack, at the top of the stack, on top of everything
 ontop: on the top of the stack, on top of everything else
 on the top layer: on the top layer, on top layer, at the top layer
 on the top piece: on the top piece, on the top brick, on the top block, on the top one
@@ -265,7 +256,8 @@ touch: in contact, in contact with, make contact, make contact with, in touch wi
 touch: in direct contact with, have contact with, have contact, be touch by, touch by, touch up against
 on: supported by, held up by, carried by
 sidebyside: side by side, side to side
-atleast: at least, at the least, no less than, not less than, an min of, min of, min, at min, at an min, at the very least
+atleast: at least, at the least, no less than, not less than, an min of
+atleast: min of, min, at min, at an min, at the very least
 atmost: at most, at the most, no more than, not more than, an max of, max of, max, at max, up to, at an max
 add up to: add up to
 sum to: sum up to
@@ -282,245 +274,26 @@ the same: its own, their own, that same
 of the same colour: of its colour, of their colour
 of the same size: of its size, of their size
 an other: another
-exactly one: one and only one, only one single, an single, one single, only an single, exactly an single, one and one only
+exactly one: one and only one, only one single, an single
+exactly one: one single, only an single, exactly an single, one and one only
 no other: no further, no additional
 """
 
 # Real words within one slip of the vocabulary. They are marked as unknown, never "corrected" into another rule.
-NOT_TYPOS = frozenset(
-    [
-        "bed",
-        "rid",
-        "rod",
-        "read",
-        "reed",
-        "redo",
-        "rad",
-        "blur",
-        "glue",
-        "clue",
-        "blew",
-        "true",
-        "greed",
-        "greet",
-        "grain",
-        "while",
-        "write",
-        "whine",
-        "blank",
-        "slack",
-        "back",
-        "mellow",
-        "bellow",
-        "range",
-        "line",
-        "lines",
-        "time",
-        "limb",
-        "like",
-        "crown",
-        "brow",
-        "drown",
-        "grown",
-        "frown",
-        "tin",
-        "ton",
-        "tab",
-        "tap",
-        "tank",
-        "pine",
-        "ping",
-        "pint",
-        "link",
-        "sink",
-        "round",
-        "rounded",
-        "around",
-        "wall",
-        "walls",
-        "ball",
-        "tail",
-        "tell",
-        "tile",
-        "tiles",
-        "talk",
-        "till",
-        "toll",
-        "fall",
-        "hall",
-        "slope",
-        "bridge",
-        "place",
-        "plane",
-        "plain",
-        "plant",
-        "slate",
-        "later",
-        "stuck",
-        "stick",
-        "stock",
-        "slack",
-        "star",
-        "start",
-        "stone",
-        "stones",
-        "stub",
-        "stair",
-        "stairs",
-        "step",
-        "steps",
-        "power",
-        "lover",
-        "towel",
-        "sized",
-        "side",
-        "sides",
-        "site",
-        "wise",
-        "wine",
-        "wire",
-        "ride",
-        "lone",
-        "song",
-        "light",
-        "might",
-        "weight",
-        "sight",
-        "tight",
-        "heavy",
-        "hole",
-        "holes",
-        "whole",
-        "shade",
-        "sharp",
-        "shame",
-        "shake",
-        "sane",
-        "safe",
-        "save",
-        "name",
-        "game",
-        "sore",
-        "core",
-        "mode",
-        "move",
-        "moist",
-        "last",
-        "lost",
-        "list",
-        "lest",
-        "lease",
-        "beast",
-        "event",
-        "ever",
-        "oven",
-        "old",
-        "add",
-        "tough",
-        "torch",
-        "couch",
-        "pouch",
-        "tables",
-        "stable",
-        "cable",
-        "label",
-        "trick",
-        "prick",
-        "brisk",
-        "broke",
-        "blocked",
-        "clock",
-        "flock",
-        "peace",
-        "price",
-        "niece",
-        "smell",
-        "stall",
-        "sheer",
-        "shout",
-        "shot",
-        "shirt",
-        "sort",
-        "flag",
-        "flap",
-        "float",
-        "floats",
-        "floating",
-        "flip",
-        "flipped",
-        "fat",
-        "thing",
-        "think",
-        "thicket",
-        "chick",
-        "close",
-        "closer",
-        "closest",
-        "near",
-        "nearer",
-        "nearest",
-        "rear",
-        "hear",
-        "halt",
-        "calf",
-        "pain",
-        "paid",
-        "hair",
-        "fair",
-        "player",
-        "lawyer",
-        "corner",
-        "corners",
-        "center",
-        "centre",
-        "central",
-        "middle",
-        "edge",
-        "edges",
-        "gap",
-        "gaps",
-        "row",
-        "rows",
-        "ring",
-        "cube",
-        "cubes",
-        "arch",
-        "inner",
-        "outer",
-        "inside",
-        "outside",
-        "into",
-        "hollow",
-        "solid",
-        "dark",
-        "darker",
-        "bright",
-        "warm",
-        "cool",
-        "cold",
-        "primary",
-        "upright",
-        "upside",
-        "down",
-        "curved",
-        "shiny",
-        "clear",
-        "gold",
-        "silver",
-        "teal",
-        "cyan",
-        "straight",
-        "stray",
-        "letter",
-        "better",
-        "fewest",
-        "lightest",
-        "heaviest",
-        "darkest",
-        "tilted",
-        "balanced",
-        "balance",
-        "stably",
-        "staggered",
-    ]
-)
+_NOT_TYPOS = """
+add arch around back balance balanced ball beast bed bellow better blank blew blocked blur boat bridge bright brisk
+broke brow cable calf car cat center central centre chick circle clear clock close closer closest clue cm cold colder
+column columns cool core corner corners couch crown cube cubes curve curved cyan dark darker darkest dog door doors
+down drown edge edges end ending ends event ever fair fall fat fewest flag flap flip flipped float floating floats
+flock frown game gap gaps glue gold grain greed greet grown hair hall halt hear heavier heaviest heavy hole holes
+hollow house inch inches inner inside into label last later lawyer lease lest letter light lighter lightest like limb
+line lined lines link list lone lost lover mellow middle might mm mode moist move name near nearer nearest niece old
+outer outside oval oven paid pain peace pine ping pint place plain plane plant player pouch power price prick primary
+rad range read rear redo reed rid ride ring rod round rounded row rows safe sane save shade shake shame sharp sheer
+shiny shirt shorts shot shout side sides sight silver sink site sized slack slate slope slopes smell solid song sore
+sort squared stable stably staggered stair stairs stall star start starts step steps stick stock stocky stone stones
+stood straight stray stub stuck stuff tab tables tail talk tank tap teal tell tens thicket thing think tight tile
+tiled tiles till tilted time tin toll ton torch touchy tough towel tree trick true twos upright upside wall walls warm
+weight wheel wheels while whine whole window windows wine wire wise write
+"""
+NOT_TYPOS = frozenset(_NOT_TYPOS.split())

@@ -74,6 +74,9 @@ class Said(NamedTuple):
     # "never" also covers "must not" and "cannot", which speak of every piece where "not" may speak of one.
     denial: Literal["", "not", "never"] = ""
     has_verb: bool = False
+    always: bool = False
+    # Its readings when said of every piece, if they differ: "smaller than the one under it" then needs no such piece.
+    of_every: tuple[Trait, ...] = ()
 
     def of_one(self) -> Trait:
         """The trait that a piece needs for this to be said of it alone: "is touching" is "touches something"."""

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from referee.rules.english.lexicon import NOT_TYPOS
 
 _SHORTEST_MENDED = 3
+_MOST_MENDINGS = 4
 _LENGTH_FOR_TWO_SLIPS = 8
 
 
@@ -21,7 +22,9 @@ def mendings(word: str, vocabulary: Collection[str]) -> list[tuple[str, ...]]:
     fewest = min((distance for _, distance in plausible), default=0)
     halves = [(word[:at], word[at:]) for at in range(2, len(word) - 1)]
     run_together = [pair for pair in halves if all(half in vocabulary for half in pair) and len(word) > 4]
-    return [*((known,) for known, distance in plausible if distance == fewest), *run_together]
+    # A letter left out is the commonest slip.
+    plausible.sort(key=lambda option: (-len(option[0]), not option[0].startswith(word)))
+    return [*((known,) for known, distance in plausible if distance == fewest), *run_together][:_MOST_MENDINGS]
 
 
 def _could_slip(known: str, typed: str) -> bool:

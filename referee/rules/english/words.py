@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from referee.catalogue import COLOURS
 from referee.rules.english import lexicon
-from referee.rules.english.chart import Token
+from referee.rules.english.chart import PASSABLE, Token
 from referee.rules.tree import Colour, Size
 
 LARGEST_NUMBER = 999
@@ -19,7 +19,7 @@ _PIECES = re.compile(
     |(?P<ordinal>\d+(?:st|nd|rd|th)\b)
     |(?P<number>\d+(?:'?s\b)?)
     |(?P<word>[^\W\d_]+(?:'[^\W\d_]+)*)
-    |(?P<silent>(?<=\w)[-\u2010\u2011](?=\w)|["'\u201c\u201d_\ufeff\u200b-\u200d\ufe0f]|[:;]-?[)D](?!\w))
+    |(?P<silent>\(s\)|(?<=\w)[-\u2010\u2011](?=\w)|["'\u201c\u201d_\ufeff\u200b-\u200d\ufe0f]|[:;]-?[)D](?!\w))
     |(?P<pause>(?!!=)[,;.!?\u2026\u2013\u2014\n-])
     |(?P<sign>[<>=!]=|=[<>]|<>|\S)""",
     re.VERBOSE,
@@ -28,10 +28,11 @@ _APOSTROPHES = str.maketrans("\u2018\u2019\u02bc`\u00b4[]", "'''''()")
 _NEGATIVE = {"no", "not", "never", "nothing", "none", "neither", "nor", "without"}
 _LIMITING = _NEGATIVE | {"only", "atmost", "less"}
 _CLAUSE_BREAKS = {",", "and", "but", "if", "then", "unless", "while"}
+# Before one of these, "its" is possessive; before anything else it is "it's" without the apostrophe.
 _OWNED = {
-    "colour", "size", "length", "width", "height", "stud", "piece", "pieces", "brick", "bricks", "block", "blocks", "top",
-    "bottom", "longest", "widest", "biggest", "smallest", "shortest", "highest", "lowest", "tallest", "layer", "total",
-    "number", "shape", "footprint", "neighbour", "plates", "side", "sides",
+    "colour", "size", "length", "width", "height", "stud", "piece", "pieces", "brick", "bricks", "block", "blocks",
+    "top", "bottom", "longest", "widest", "biggest", "smallest", "shortest", "highest", "lowest", "tallest", "layer",
+    "total", "number", "shape", "footprint", "neighbour", "plates", "side", "sides",
 }  # fmt: skip
 
 
@@ -59,6 +60,8 @@ class _Table:
         for line in lines.strip().splitlines():
             seen, _, typed = line.partition(":")
             self.phrases |= dict.fromkeys((tuple(phrase.split()) for phrase in typed.split(",")), seen.split())
+            if len(seen.split()) > 1:
+                self.phrases.setdefault(tuple(seen.split()), seen.split())
         self._longest = max(map(len, self.phrases))
 
     def apply(self, words: Sequence[Word]) -> list[Word]:
@@ -153,6 +156,8 @@ def _in_context(found: Sequence[Token]) -> Iterator[Token]:
         match token.symbol:
             case "can" if _LIMITING & {*before, *after}:
                 meant = []  # "there can be one red at most" demands; "there can be a red" only permits
+            case "only" if "can" in (*before, *after) and after[:1] in (["one"], ["NUMERAL"]):
+                meant = ["permitted"]
             case "any" | "anything" if _NEGATIVE & set(before) or symbols[at - 1 : at] == ["if"]:
                 meant = ["some" if token.symbol == "any" else "something"]
             case "its" | "their":
@@ -166,7 +171,7 @@ def _in_context(found: Sequence[Token]) -> Iterator[Token]:
 
 def _means_all_pieces(earlier: Sequence[str]) -> bool:
     """Whether "they" has nothing narrower than the koan's pieces to point back to."""
-    narrower = {"COLOUR", "COLOURS", "SIZE", "SIZES", "plate", "plates", "layer", "stack", "cluster", "that", "with"}
+    narrower = {"COLOUR", "COLOURS", "SIZE", "SIZES", "plate", "plates", "layer", "stack", "cluster", "with", "stud"}
     narrower |= {"on", "under", "above", "below", "beside", "touch", "top", "bottom", "ontop", "square", "squares"}
     colour_named = any(b in ("white", "black") and a != "be" for a, b in zip(["", *earlier], earlier, strict=False))
     return not colour_named and not any(symbol in narrower or symbol.endswith("est") for symbol in earlier)
@@ -184,7 +189,9 @@ def _tidy_commas(found: Sequence[Token]) -> list[Token]:
     for token in found:
         if token.symbol != "," or (kept and kept[-1].symbol != ","):
             kept.append(token)
-    return kept[:-1] if kept and kept[-1].symbol == "," else kept
+    while kept and kept[-1].symbol in PASSABLE:
+        kept.pop()
+    return kept
 
 
 def is_named(text: str, colours: Collection[str]) -> bool:

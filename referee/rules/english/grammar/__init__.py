@@ -5,12 +5,27 @@ offered to the player.
 """
 
 from functools import cache
+from itertools import chain
 
 from referee.rules.english.chart import Grammar
-from referee.rules.english.grammar import amounts, asides, clauses, koans, nouns, predicates, quantities, sentences
+from referee.rules.english.grammar import (
+    amounts,
+    asides,
+    clauses,
+    determiners,
+    groups,
+    koans,
+    links,
+    nouns,
+    pointing_back,
+    predicates,
+    quantities,
+    sentences,
+)
 
 
 @cache
 def grammar() -> Grammar:
-    modules = (amounts, nouns, predicates, quantities, koans, clauses, asides, sentences)
-    return Grammar(production for module in modules for production in module.PRODUCTIONS)
+    of_pieces = (amounts, nouns, determiners, links, predicates)
+    of_koans = (quantities, koans, clauses, groups, pointing_back, asides, sentences)
+    return Grammar(chain.from_iterable(part.PRODUCTIONS for part in (*of_pieces, *of_koans)))

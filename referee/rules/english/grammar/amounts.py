@@ -58,7 +58,11 @@ PRODUCTIONS = [
     P("BOUND", "exactly|only_exactly|exactly_only", lambda: "=="),
     P("AFTERBOUND", "or_more|atleast|or_over|or_above|or_greater|and_up|or_up|and_above|or_higher", lambda: ">="),
     P("AFTERBOUND", "or_less|atmost|or_under|or_below|or_lower", lambda: "<="),
-    P("AFTERBOUND", "exactly|no_more_no_less|no_more_,_no_less|no_more_and_no_less|no_more_or_less", lambda: "=="),
+    P(
+        "AFTERBOUND",
+        "exactly|no_more_no_less|no_more_,_no_less|no_more_and_no_less|no_more_or_less|not_more_,_not_less|not_more_not_less|not_more_or_less|not_more_and_not_less",
+        lambda: "==",
+    ),
     P("AFTERBOUND", "and? no_more|not_more|only_one|exactly_one|one_only", lambda: "==", 1),
     P("NUMBERS", "NUMBER , NUMBER", lambda a, c: (a, c)),
     P("NUMBERS", "NUMBERS , NUMBER", lambda some, n: (*some, n)),
@@ -112,4 +116,5 @@ PRODUCTIONS = [
     P("TIMES", "only TIMES", lambda amount: bounded_after(amount, "==")),
     P("FACTOR", "twice|double", lambda: 2),
     P("FACTOR", "NUMERAL times", lambda n: n or None),
+    P("AMOUNT", "permitted NUMBER", lambda n: [Amount(b.exactly(n)), Amount(b.at_most(n))]),
 ]

@@ -1,4 +1,4 @@
-"""Remarks beside a rule: "size doesn't matter", "they need not touch". Each is checked against the rule, not dropped."""
+"""Remarks beside a rule: "size doesn't matter", "they need not touch". Each is checked against the rule."""
 
 from functools import partial
 
@@ -70,7 +70,7 @@ PRODUCTIONS = [
     P("IGNORED", "TOPICS be? not matter|count"),
     P("IGNORED", "TOPICS be_ignore|aside|can_differ|can_be_anything"),
     P("IGNORED", "it? not matter TOPICS"),
-    P("IGNORED", "of|in|with|it_can_be|they_can_be|can_be|the_pieces_can_be? any|some TOPICS be_valid?"),
+    P("IGNORED", "of|in|with|it_can_be|they_can_be|can_be|the_pieces_can_be|you_can_have? any|some TOPICS be_valid?"),
     P("_OTHERS", "the? rest|others|other_pieces|other_bricks|other_blocks|other_colour|other_ones|remaining_pieces"),
     P("_OTHERS", "anything|everything|something|nothing else"),
     P("_OTHERS", "the? TOPICS of _OTHERS", lambda ignored: True),
@@ -89,7 +89,6 @@ PRODUCTIONS = [
     P("_HARMLESS", "or both"),
     P("_WITHCOLOURS", "including|with|in the? colour"),
     P("_WITHCOLOURS", "the? colour including|count|present|matter|and_all"),
-    P("_WITHCOLOURS", "in both? shape_and_colour|colour_and_shape"),
     P("_NEEDNOTTOUCH", "it|they|the_pieces? neednot be? touch|attached eachother?"),
     P("_NEEDNOTTOUCH", "whether? they|the_pieces? be? touch or not"),
     P("_COVEREDTOO", "including|count? the? covered ones|stud? count|present|including?"),
@@ -98,7 +97,8 @@ PRODUCTIONS = [
     P("ASIDED", "SENTENCE"),
     P("ASIDED", "ASIDED ASIDE", lambda rule, aside: aside(rule)),
     P("ASIDED", "ASIDE ,? SENTENCE", lambda aside, rule: aside(rule), 1),
-    P("ASIDE", "_BUT? REMARK"),
+    P("ASIDE", "_BUT REMARK"),
+    P("ASIDE", "REMARK", cost=4),
     P("ASIDE", "( REMARK )"),
     P("REMARK", "IGNORED", lambda ignored: partial(_whatever, ignored)),
     P("REMARK", "_HARMLESS", lambda: unchanged),
@@ -112,4 +112,9 @@ PRODUCTIONS = [
     ),
     P("REMARK", "nothing else|more", lambda: _nothing_else),
     P("REMARK", "no other colour|pieces|bricks|blocks|piece", lambda: _nothing_else),
+    P("IGNORED", "it|they|the_pieces? can be|have of? different|any|mix TOPICS"),
+    P("IGNORED", "it|they|the_pieces? neednot be|have of? the? same TOPICS"),
+    P("IGNORED", "the? TOPICS neednot match|be_the_same"),
+    P("IGNORED", "different|any TOPICS be valid|allowed"),
+    P("_HARMLESS", "it|they|the_pieces? can be? touch|stacked|separate or_not?"),
 ]

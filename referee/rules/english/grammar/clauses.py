@@ -4,13 +4,22 @@ from referee.rules import build as b
 from referee.rules import tree as t
 from referee.rules.english.chart import Production as P
 from referee.rules.english.chart import Unlikely
-from referee.rules.english.composing import PARALLEL, either_way, exists, inverse, link_to, predicate
-from referee.rules.english.grammar.koans import colour_blind, has_only, high, per
-from referee.rules.english.grammar.nouns import PIECES, bound_later, counted
+from referee.rules.english.composing import (
+    ON,
+    exclusive,
+    exists,
+    inverse,
+    is_absurd,
+    link_to,
+    predicate,
+)
+from referee.rules.english.grammar.determiners import bound_later, excepting
+from referee.rules.english.grammar.koans import colour_blind, has_only, high
+from referee.rules.english.grammar.nouns import PIECES
 from referee.rules.english.grammar.predicates import measuring
 from referee.rules.english.phrases import Amount, Joined, Noun, NounPhrase, Phrase, Said
 
-_ALL_PIECES = Phrase("every", PIECES)
+ALL_PIECES = Phrase("every", PIECES)
 
 
 def _clause(subject: NounPhrase, said: Said) -> list[Unlikely]:
@@ -30,7 +39,7 @@ def _all_of(subject: NounPhrase) -> NounPhrase | None:
     return subject._replace(determiner="every") if subject.determiner in ("the", "plural", "every") else None
 
 
-def _floating_all(subject: NounPhrase, said: Said) -> list[t.Rule]:
+def floating_all(subject: NounPhrase, said: Said) -> list[t.Rule]:
     if isinstance(subject, Phrase) and subject.determiner == "count":
         return predicate(subject, said) if said.mutual is not None else []
     whole = _all_of(subject)
@@ -38,7 +47,7 @@ def _floating_all(subject: NounPhrase, said: Said) -> list[t.Rule]:
 
 
 def _not_all(subject: NounPhrase, said: Said) -> list[t.Rule]:
-    return [b.negate(rule) for rule in _floating_all(subject, said)]
+    return [b.negate(rule) for rule in floating_all(subject, said)]
 
 
 def _one_on_another(noun: Noun | None, link: t.Link, other: Noun) -> list[t.Rule]:
@@ -47,51 +56,6 @@ def _one_on_another(noun: Noun | None, link: t.Link, other: Noun) -> list[t.Rule
     return (
         [b.some(b.all_of(noun.trait, trait)) for trait in link_to(link, Phrase("some", target))] if other.other else []
     )
-
-
-def _and_it(phrase: NounPhrase, said: Said) -> list[t.Rule]:
-    """ "There is exactly one red and it is on top", "two reds and they touch" """
-    if isinstance(phrase, Joined) or phrase.noun.members:
-        return (
-            predicate(phrase, said)
-            if said.mutual is not None and not said.denial
-            else [
-                b.all_of(there, rule)
-                for there in exists(phrase)
-                for rule in predicate(phrase, said._replace(denial="never" if said.denial else ""))
-            ]
-        )
-    if phrase.determiner in ("some", "mass"):
-        if said.denial == "never":
-            return [b.all_of(b.some(phrase.noun.trait), rule) for rule in predicate(phrase, said)]
-        return predicate(phrase._replace(determiner="some"), said)
-    if phrase.determiner not in ("count", "plural", "only", "every"):
-        return []
-    them, trait = Phrase("every", phrase.noun._replace(plural=True)), phrase.noun.trait
-    is_pair = phrase.amount.check == b.exactly(2) and not phrase.amount.hedge
-    if (
-        said.mutual
-        and not said.denial
-        and not isinstance(said.mutual, t.Alike)
-        and (is_pair or said.mutual == PARALLEL)
-    ):
-        said = Said(b.all_of(said.trait, t.Linked(either_way(said.mutual), None, trait)))
-    rules = predicate(them, said._replace(denial="never") if said.denial else said)
-    return [b.all_of(there, rule) for there in exists(phrase) for rule in rules]
-
-
-def _if_then_it(phrase: NounPhrase, condition: Said | None, said: Said) -> list[t.Rule]:
-    """ "If a piece is red, it is on the table" """
-    if not isinstance(phrase, Phrase) or phrase.determiner not in ("some", "mass", "plural", "count"):
-        return []
-    noun = phrase.noun
-    if condition and condition.mutual is not None and noun.plural and not condition.denial:
-        noun = noun.narrowed(condition.trait).linked(condition.mutual)
-    elif phrase.determiner == "count":
-        return []
-    elif condition:
-        noun = noun.narrowed(condition.of_one())
-    return predicate(Phrase("every", noun), said._replace(denial="never") if said.denial else said)
 
 
 def _present(phrase: NounPhrase) -> list[t.Rule]:
@@ -120,29 +84,13 @@ def _feature_of(feature: t.Feature, phrase: NounPhrase, other: NounPhrase) -> li
     return [rule for trait in traits for rule in predicate(phrase, Said(trait, has_verb=True))]
 
 
-def _groups(check: t.Check | None, feature: t.Feature, rule: t.Rule) -> t.Rule | None:
-    return per(feature, check, rule)
-
-
-def _group_is(check: t.Check | None, feature: t.Feature, said: Said) -> list[t.Rule | None]:
-    """ "Every colour touches the table": some piece of it does."""
-    if said.mutual is not None or said.denial or feature in ("layer", "stack", "cluster"):
-        return []
-    reached = t.Distinct(feature, said.trait)
-    return [b.compare(reached, "==", t.Distinct(feature, b.ANY)) if check is None else b.has(reached, check)]
-
-
-def _so_often(amount: Amount) -> t.Rule:
-    return b.has(t.Count(b.ANY), amount.check)
-
-
 def _clipped(subject: NounPhrase, said: Said) -> list[t.Rule]:
     """ "Top piece red". Not "two red", where the adjective is a noun, nor "red blue", which is a list."""
     if not isinstance(subject, Phrase) or (subject.determiner in ("mass", "plural") and subject.noun.trait != b.ANY):
         return []
     if subject.noun.trait == b.ANY and subject.determiner == "count" and not said.mutual:
         return predicate(subject, said) if subject.amount.hedge != "only" else []
-    return predicate(subject, said._replace(has_verb=True))
+    return [rule for rule in predicate(subject, said._replace(has_verb=True)) if not is_absurd(rule)]
 
 
 def _inverted(link: t.Link, target: NounPhrase, phrase: NounPhrase) -> list[t.Rule]:
@@ -158,11 +106,18 @@ def _never(phrase: NounPhrase, said: Said) -> list[t.Rule]:
     return [b.negate(rule) for rule in predicate(phrase, said)]
 
 
-def _of_which(phrase: NounPhrase, amount: Amount, said: Said) -> list[t.Rule]:
-    """ "Three reds, one of which is on top" """
-    if not isinstance(phrase, Phrase):
-        return []
-    return [b.all_of(there, rule) for there in exists(phrase) for rule in predicate(counted(amount, phrase.noun), said)]
+def _all_but(subject: NounPhrase, said: Said, amount: Amount) -> t.Rule | None:
+    """ "Every piece is red but one" """
+    if not isinstance(subject, Phrase) or subject.determiner != "every" or subject.noun.link or said.mutual:
+        return None
+    return b.has(t.Count(b.all_of(subject.noun.trait, b.negate(said.of_one()))), amount.check)
+
+
+def _both_ends(first: Noun, one_end: t.Trait, second: Noun, other_end: t.Trait) -> list[t.Rule]:
+    """ "Red top blue bottom": two clauses with nothing between them."""
+    ends = ((one_end, first.trait), (other_end, second.trait)) if one_end != other_end else ()
+    readings = (b.all_of(*(b.some(b.all_of(*end)) for end in ends)), b.all_of(*(b.every(*end) for end in ends)))
+    return list(readings) if ends else []
 
 
 def _is_limit(rule: t.Rule) -> bool:
@@ -173,27 +128,24 @@ def _is_limit(rule: t.Rule) -> bool:
     )
 
 
-def _apart_in_colour(check: t.Check | None, place: t.Feature) -> list[t.Rule]:
-    """ "Each layer is a different colour" """
-    if check is not None or place not in ("layer", "stack", "cluster"):
-        return []
-    apart = b.none(b.linked(b.all_of(t.Alike("colour"), t.Alike(place, False))))
-    return [b.all_of(t.Per(place, None, b.all_same("colour", b.ANY)), apart), apart]
-
-
 PRODUCTIONS = [
     P("CLAUSE", "SUBJECT VERB", _clause),
-    P("CLAUSE", "SUBJECT all|every|both VERB", _floating_all),
+    P("CLAUSE", "SUBJECT all|every|both VERB", floating_all),
     P(
         "CLAUSE",
         "SUBJECT be all|every COMPLEMENT",
-        lambda subject, said: _floating_all(subject, said._replace(has_verb=True)),
+        lambda subject, said: floating_all(subject, said._replace(has_verb=True)),
     ),
     P("CLAUSE", "SUBJECT be? not|never all be? COMPLEMENT", _not_all),
     P("CLAUSE", "SUBJECT never be all COMPLEMENT", _not_all),
     P("CLAUSE", "SUBJECT not|never all PLAIN", _not_all),
     P("CLAUSE", "SUBJECT COMPLEMENT", _clipped, 2),
-    P("CLAUSE", "SUBJECT equal COMPLEMENT", predicate, 2),
+    P(
+        "CLAUSE",
+        "SUBJECT equal COMPLEMENT",
+        lambda subject, said: [r for r in predicate(subject, said) if not is_absurd(r)],
+        2,
+    ),
     P(
         "CLAUSE",
         "SUBJECT VERB ,? AFTERBOUND",
@@ -205,7 +157,7 @@ PRODUCTIONS = [
     P("CLAUSE", "REGION ,? there? be PHRASE", lambda trait, phrase: predicate(phrase, Said(trait, has_verb=True)), 1),
     P("CLAUSE", "LINK PHRASE ,? there? be PHRASE", _inverted, 1),
     P("CLAUSE", "for PHRASE ,? there be PHRASE LINK it", lambda each, other, link: _inverted(link, each, other)),
-    P("_THERE", "there_be|there_to_be|you_have|you_need|you_build|you_make|i_see"),
+    P("_THERE", "there_be|there_to_be|you_have|you_need|you_make|i_see"),
     P("_THERE", "there_need_be|there_need"),
     P("CLAUSE", "_THERE THINGS present?"),
     P("CLAUSE", "be there THINGS"),
@@ -230,23 +182,14 @@ PRODUCTIONS = [
     P("CLAUSE", "the? koan|koans? total? height be? VERDICT HEIGHTUNIT? high|tall?", high),
     P("_PRESENT", "be? present|appear|there"),
     P("_PRESENT", "be an? present"),
-    P("CLAUSE", "PHRASE _PRESENT", _present),
+    P("CLAUSE", "PHRASE all|both? _PRESENT", _present),
+    P("CLAUSE", "PHRASE be all|both present", _present),
     P("CLAUSE", "THING _PRESENT", cost=1),
     P("CLAUSE", "THING be? allowed", lambda rule: rule if _is_limit(rule) else None),
     P("CLAUSE", "PHRASE be? not|never be? allowed|appear|present|there", _absent),
     P("CLAUSE", "PHRASE be? banned|without", _absent),
     P("CLAUSE", "THING be? banned|not_allowed", b.negate, 1),
     P("CLAUSE", "NOUN be? present|appear TIMES", lambda noun, amount: exists(Phrase("count", noun, amount))),
-    P("_HAVING", "_THERE"),
-    P("_HAVING", "_KOAN? have|need"),
-    P("CLAUSE", "_HAVING? PHRASE ,? and|but|while it|they|that|that_one|the_pieces VERB", _and_it, -1),
-    P("CLAUSE", "_HAVING? PHRASE , it|they|the_pieces? VERB", _and_it, 2),
-    P("CLAUSE", "_HAVING? PHRASE ,? and? all|both|all_of_they|both_of_they|they_all|they_both VERB", _and_it, 1),
-    P("CLAUSE", "_HAVING? PHRASE ,? and? all|both COMPLEMENT", _and_it, 1),
-    P("CLAUSE", "_HAVING? PHRASE ,? and? AMOUNT of they|that VERB", _of_which),
-    P("CLAUSE", "if PHRASE VERB ,? then? it|they|the_pieces VERB", _if_then_it),
-    P("CLAUSE", "if _THERE PHRASE ,? then? it|they VERB", lambda phrase, said: _if_then_it(phrase, None, said)),
-    P("CLAUSE", "if PHRASE _PRESENT ,? then? it|they VERB", lambda phrase, said: _if_then_it(phrase, None, said)),
     P("CLAUSE", "the? FEATURE of PHRASE be? equal|match|the_same_as|equal_to that_of? PHRASE", _feature_of),
     P(
         "CLAUSE",
@@ -256,52 +199,67 @@ PRODUCTIONS = [
     P(
         "CLAUSE",
         "the? PIECEMEASURE of PHRASE be VERDICT stud?",
-        lambda m, p, amount: predicate(p, measuring(m, amount)._replace(has_verb=True)),
+        lambda m, p, amount: (said := measuring(m, amount)) and predicate(p, said._replace(has_verb=True)),
     ),
     P(
         "CLAUSE",
         "the? colour|size of PHRASE be ADJECTIVE",
         lambda p, kind: predicate(p, Said(kind.trait, has_verb=True)),
     ),
-    P("_SAME", "be? all? the? same|equal|identical|match|alike|consistent|constant"),
-    P("_DIFFERENT", "be? all? different|differ|unique|distinct"),
-    P("CLAUSE", "all|every? _OFTHE? SAMENESS _SAME", lambda link: predicate(_ALL_PIECES, Said(mutual=link))),
-    P("CLAUSE", "the? SAMENESS of PHRASE _SAME", lambda link, phrase: _floating_all(phrase, Said(mutual=link))),
-    P("CLAUSE", "all|every _OFTHE? DIFFERENCE _DIFFERENT", lambda link: predicate(_ALL_PIECES, Said(mutual=link))),
-    P("CLAUSE", "the? DIFFERENCE be? all different|unique", lambda link: predicate(_ALL_PIECES, Said(mutual=link))),
-    P("CLAUSE", "the? DIFFERENCE _DIFFERENT", lambda link: predicate(Phrase("plural", PIECES), Said(mutual=link)), 1),
-    P("CLAUSE", "all unique FEATURE", lambda feature: b.all_different(feature, b.ANY)),
+    P("CLAUSE", "the? DIFFERENCE be? all different|unique", lambda link: predicate(ALL_PIECES, Said(mutual=link))),
+    P("CLAUSE", "( SENTENCE )"),
+    P("CLAUSE", "the_pieces_all|all_of_the_pieces|the_pieces|all have|need THINGS", cost=5),
+    P("CLAUSE", "one|atleast_one of the colour|size be SORT", lambda sort: exists(Phrase("mass", sort))),
+    P("CLAUSE", "SORT be one_of_the|among_the colour|size", lambda sort: exists(Phrase("mass", sort))),
     P(
         "CLAUSE",
-        "no FEATURE be? repeated|duplicate|twice|present_twice|appear_twice",
-        lambda f: b.all_different(f, b.ANY),
-        -1,
+        "the? colour|size present? be SORT",
+        lambda sort: [b.every(b.ANY, sort.trait), *exists(Phrase("mass", sort))],
     ),
-    P("CLAUSE", "the? FEATURE be? not|never be? repeated|duplicate", lambda feature: b.all_different(feature, b.ANY)),
+    P("CLAUSE", "one on the other", lambda: b.some(b.linked(ON)), -1),
+    P("CLAUSE", "_KOAN STATE", lambda said: predicate(ALL_PIECES, said) if said.has_verb else None),
+    P("CLAUSE", "STATE", lambda said: predicate(ALL_PIECES, said) if said.has_verb else None),
+    P("ALLBUT", "all|everything but|except AMOUNT", lambda amount: (amount, Noun())),
+    P("ALLBUT", "all but|except AMOUNT _OFTHE? NOUN", lambda amount, noun: (amount, noun)),
+    P("ALLBUT", "all|every _OFTHE? NOUN but|except AMOUNT", lambda noun, amount: (amount, noun)),
+    P("CLAUSE", "ALLBUT VERB", lambda both, said: _all_but(Phrase("every", both[1]), said, both[0])),
+    P("CLAUSE", "ALLBUT COMPLEMENT", lambda both, said: _all_but(Phrase("every", both[1]), said, both[0]), 1),
+    P("SAYING", "VERB"),
+    P("SAYING", "COMPLEMENT", cost=1),
+    P("CLAUSE", "SUBJECT SAYING ,? but|except AMOUNT", _all_but),
     P(
         "CLAUSE",
-        "an|some|atleast_one FEATURE be? repeated|duplicate",
-        lambda feature: b.negate(b.all_different(feature, b.ANY)),
+        "SUBJECT SAYING ,? except PHRASE",
+        lambda subject, said, but: (rest := excepting(subject, but)) and predicate(rest, said),
     ),
-    P("CLAUSE", "no NUMERAL FEATURE _SAME", lambda n, feature: b.all_different(feature, b.ANY) if n == 2 else None),
-    P("CLAUSE", "LAYER DEEDS", lambda trait, rule: b.restricted(rule, trait), 1),
-    # Each layer, stack or colour, taken alone.
-    P("GROUPS", "every|all _OFTHE? GROUPING present?", lambda feature: [(None, feature)]),
-    P("GROUPS", "an|some GROUPING", lambda feature: [(b.SOME, feature)]),
-    P("GROUPS", "no|none_of_the GROUPING", lambda feature: [(b.NONE, feature)]),
-    P("GROUPS", "AMOUNT of_the? GROUPING", lambda amount, feature: [(check, feature) for check in amount.readings()]),
-    P("CLAUSE", "GROUPS DEEDS", lambda groups, rule: _groups(*groups, rule), 1),
-    P("CLAUSE", "GROUPS be SORT", lambda groups, sort: _groups(*groups, b.every(b.ANY, sort.trait))),
-    P("CLAUSE", "GROUPS be? present|appear TIMES", lambda groups, amount: _groups(*groups, _so_often(amount))),
-    P("CLAUSE", "GROUPS be? only present|appear TIMES", lambda groups, amount: _groups(*groups, _so_often(amount))),
-    P("CLAUSE", "GROUPS be? STATE", lambda groups, said: _group_is(*groups, said), 1),
-    P("CLAUSE", "GROUPS be? an|all? different colour", lambda groups: _apart_in_colour(*groups)),
-    P("THING", "GROUPS that? DEEDS", lambda groups, rule: _groups(*groups, rule) if groups[0] else None, 2),
+    P("THING", "exactly|only one of SORT", lambda sort: exclusive(b.some(sort.trait))),
+    P("THING", "atleast one of SORT", lambda sort: b.some(sort.trait)),
     P(
         "THING",
-        "an AMOUNT HEIGHTUNIT? high|tall stack",
-        lambda amount, unit: [r and per("stack", b.SOME, r) for r in high(amount, unit)],
+        "PHRASE together",
+        lambda phrase: exists(phrase) if isinstance(phrase, Joined) or phrase.noun.members else None,
     ),
-    P("CLAUSE", "in|on|for|within GROUPS taken_isolated? ,? CLAUSE", lambda groups, rule: _groups(*groups, rule)),
-    P("CLAUSE", "( SENTENCE )"),
+    P("THING", "an? ADJECTIVE top", lambda kind: [b.every(b.TOP, kind.trait), b.some(b.all_of(kind.trait, b.TOP))]),
+    P(
+        "THING",
+        "an? ADJECTIVE bottom",
+        lambda kind: [b.every(b.GROUNDED, kind.trait), b.some(b.all_of(kind.trait, b.GROUNDED))],
+    ),
+    P("CLAUSE", "you can? see AMOUNT stud", lambda amount: b.has(t.Total("exposed", b.ANY), amount.check)),
+    P("CLAUSE", "THING without THING", lambda x, y: b.all_of(x, b.negate(y)), 2),
+    P("CLAUSE", "all not ADJECTIVE", lambda kind: b.none(kind.trait)),
+    P("END", "ontop|top", lambda: b.TOP),
+    P("END", "bottom|on_bottom|on_the_bottom|at_the_bottom|at_bottom", lambda: b.GROUNDED),
+    P(
+        "CLAUSE",
+        "an? ADJECTIVE HEAD? END an? ADJECTIVE HEAD? END",
+        lambda x, _, p, y, __, q: _both_ends(x, p, y, q),
+        -1,
+    ),
+    P("CLAUSE", "END HEAD? ADJECTIVE END HEAD? ADJECTIVE", lambda p, _, x, q, __, y: _both_ends(x, p, y, q), -1),
+    P(
+        "CLAUSE",
+        "one HEAD? be ADJECTIVE ,? and an other one|piece|brick|block? be? ADJECTIVE",
+        lambda _, x, y: b.all_of(b.some(x.trait), b.some(y.trait)),
+    ),
 ]

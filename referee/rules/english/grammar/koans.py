@@ -129,7 +129,7 @@ def _of_every_colour(amount: Amount, noun: Noun | None) -> list[t.Rule | None]:
 
 PRODUCTIONS = [
     P("_KOAN", "it|koan|koans|the_koan|an_koan|the_koans|this|the_stack|every_koan|all_koans|any_koan"),
-    P("_KOAN", "the|an|all|every? white|valid|true koan|koans"),
+    P("_KOAN", "the|an|all|every|all_the|all_of_the? white|valid|true koan|koans all?"),
     # What a koan can have.
     P("THING", "PHRASE", exists),
     P("THING", "all|entirely of? the? NOUN", _all, 1),
@@ -166,7 +166,7 @@ PRODUCTIONS = [
             r for f in ("kind", "colour", "size") for r in exists(Phrase("count", PIECES.linked(t.Alike(f)), a))
         ],
     ),
-    P("THING", "an? mix|mixture of? colour", lambda: b.has(COLOURS, b.at_least(2))),
+    P("THING", "an? mix|mixture|kind of? FEATURE", lambda feature: b.has(t.Distinct(feature, b.ANY), b.at_least(2)), 1),
     P("THING", "an? mix|mixture of PHRASE", exists),
     P("THING", "an? unique FEATURE", lambda feature: b.some(t.Linked(t.Alike(feature), b.NONE, b.ANY))),
     P("THING", "no repeated|duplicate of? FEATURE", lambda feature: b.all_different(feature, b.ANY)),
@@ -198,7 +198,7 @@ PRODUCTIONS = [
     ),
     P("THING", "AMOUNT NOUN? of every colour", _of_every_colour),
     P("THING", "all|every _OFTHE? colour", lambda: _of_every_colour(Amount(b.SOME), None)),
-    P("THING", "the? presence|existence|inclusion|use of THING"),
+    P("THING", "the? presence|existence|inclusion of THING"),
     P("THINGS", "THING"),
     P("THINGS", "both? THINGS and|but|plus|with THING", b.all_of, 2),
     P("THINGS", "THINGS , and|but? THING", b.all_of, 2),
@@ -285,14 +285,14 @@ PRODUCTIONS = [
     ),
     P(
         "FORM",
-        "fit in|inside|within|on|into|inside_of an? SIZE square|area|footprint|grid|space|box|oblong|stud|stud_area|stud_square?",
+        "fit in|inside|within|on|into|inside_of an? SIZE stud? square|area|footprint|grid|space|box|oblong?",
         _fits,
     ),
-    P("FORM", "very? tall|high", lambda: [b.has(HEIGHT, b.at_least(n * BRICK)) for n in (2, 3, 4)]),
-    P("FORM", "very? short|low", lambda: [b.has(HEIGHT, b.at_most(n * BRICK)) for n in (1, 2)]),
-    P("FORM", "very? big", lambda: [b.has(t.Count(b.ANY), b.at_least(n)) for n in (4, 6)]),
-    P("FORM", "very? small", lambda: [b.has(t.Count(b.ANY), b.at_most(n)) for n in (2, 3)]),
-    P("FORM", "very? long|wide", lambda: [b.has(LENGTH, b.at_least(n)) for n in (6, 8)]),
+    P("FORM", "very? tall|high", lambda: [b.has(HEIGHT, b.at_least(n * BRICK)) for n in (2, 3, 4)], 2),
+    P("FORM", "very? short|low", lambda: [b.has(HEIGHT, b.at_most(n * BRICK)) for n in (1, 2)], 2),
+    P("FORM", "very? big", lambda: [b.has(t.Count(b.ANY), b.at_least(n)) for n in (4, 6)], 2),
+    P("FORM", "very? small", lambda: [b.has(t.Count(b.ANY), b.at_most(n)) for n in (2, 3)], 2),
+    P("FORM", "very? long|wide", lambda: [b.has(LENGTH, b.at_least(n)) for n in (6, 8)], 2),
     P("FORM", "entirely? flat", lambda: [b.has(LAYERS, b.exactly(1)), b.every(b.ANY, b.PLATE)]),
     P("FORM", "monochrome", lambda: b.all_same("colour", b.ANY)),
     P("FORM", "multicoloured", lambda: b.has(COLOURS, b.at_least(2))),
@@ -326,4 +326,19 @@ PRODUCTIONS = [
     P("DEEDS", "both? DEEDS ,? and|but DEEDS", b.all_of, 2),
     P("DEEDS", "either? DEEDS ,? or DEEDS", b.any_of, 2),
     P("DEEDS", "be FORM ,? and|but FORM", b.all_of, 1),
+    P(
+        "FORM",
+        "in AMOUNT separate? pieces|sections",
+        lambda amount: [b.has(t.Distinct(f, b.ANY), amount.check) for f in ("cluster", "stack")],
+    ),
+    P("FORM", "in AMOUNT TALLY", lambda amount, unit: b.has(unit, amount.check), 1),
+    P("SYMMETRY", "SYMMETRY in both? shape_and_colour|colour_and_shape"),
+    P("SYMMETRY", "the? same on both sides", lambda: t.Symmetric("mirror", True)),
+    P("THING", "AMOUNT HEAD? in an|one stack", lambda amount, _: _stack_of(Phrase("count", PIECES, amount))),
+    P(
+        "THING",
+        "one different FEATURE",
+        lambda f: [b.has(t.Distinct(f, b.ANY), b.exactly(2)), b.some(t.Linked(t.Alike(f), b.NONE, b.ANY))],
+        -1,
+    ),
 ]

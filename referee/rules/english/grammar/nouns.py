@@ -1,4 +1,4 @@
-"""Which pieces: "a red 2x4", "the biggest piece on the table", "no two of them"."""
+"""Which pieces: "red 2x4", "biggest piece on the table", "pieces of the same colour"."""
 
 from typing import Literal
 
@@ -6,12 +6,24 @@ from referee.rules import build as b
 from referee.rules import tree as t
 from referee.rules.english.chart import Production as P
 from referee.rules.english.chart import Unlikely
-from referee.rules.english.composing import ATTACHED, BESIDE, CROSSWISE, ON, PARALLEL, TOUCHING, inverse
-from referee.rules.english.grammar.amounts import bounded_after
-from referee.rules.english.phrases import Amount, Joined, Noun, NounPhrase, Phrase, Said
+from referee.rules.english.composing import (
+    ABOVE,
+    ATTACHED,
+    BELOW,
+    BESIDE,
+    CROSSWISE,
+    ON,
+    PARALLEL,
+    TOUCHING,
+    UNDER,
+    inverse,
+    is_absurd,
+)
+from referee.rules.english.phrases import Noun, Said
 
 PIECES = Noun(plural=True)
-_BARE_TWO = Amount(b.exactly(2), "bare")
+ISOLATED = t.Linked(TOUCHING, b.NONE, b.ANY)
+MIDDLE = [b.all_of(b.linked(ON), b.linked(UNDER)), b.all_of(b.negate(b.GROUNDED), b.negate(b.TOP))]
 
 
 def _vague(measure: t.Measure, greatest: bool, *sizes: int) -> list[t.Trait]:
@@ -56,6 +68,8 @@ def _ranked_pair(first: tuple[t.Measure, bool], second: tuple[t.Measure, bool], 
 def _followed(noun: Noun, said: Said) -> Unlikely | None:
     if noun.ranked and not noun.trailing and isinstance(noun.trait, t.Extreme):
         return None  # the superlative is taken last: "the biggest [piece on the table]"
+    if not said.denial and is_absurd(b.all_of(noun.trait, said.trait)):
+        return None
     if said.mutual is not None and not said.denial and (noun.plural or isinstance(said.mutual, t.Alike | t.Junction)):
         noun = noun.narrowed(said.trait).linked(said.mutual)
         return Unlikely(noun, 2 * noun.trailing)
@@ -74,76 +88,18 @@ def _both_nouns(first: Noun, second: Noun) -> Noun | None:
     return union._replace(members=members) if union and first.plural and second.plural and not second.members else None
 
 
-def _bare(noun: Noun) -> Phrase:
-    return Phrase("the" if noun.ranked else "plural" if noun.plural else "mass", noun)
+def outranked_by(rank: tuple[t.Measure, bool], check: t.Check, noun: Noun | None) -> Noun | None:
+    """ "The two biggest" have at most one bigger piece, and "the second biggest" has exactly one."""
+    noun = noun or Noun()
+    measure, greatest = rank
+    beaten = (
+        (BELOW if greatest else ABOVE) if measure in ("top", "layer") else t.Ranked(measure, "<" if greatest else ">")
+    )
+    return None if noun.link or noun.other else noun.narrowed(t.Linked(beaten, check, noun.trait))._replace(ranked=True)
 
 
-def counted(amount: Amount, noun: Noun) -> Phrase:
-    if amount.check == b.SOME:
-        return Phrase("some", noun._replace(plural=False))
-    plural = amount.check not in (b.exactly(1), b.at_most(1))
-    return Phrase("no" if amount.check == b.NONE else "count", noun._replace(plural=plural or noun.plural), amount)
-
-
-def _part_of(amount: Amount, noun: Noun) -> Phrase | list[Phrase]:
-    """ "One of the reds is on top" picks one out; it does not count them."""
-    if amount == Amount(b.exactly(1), "bare") and noun.trait != b.ANY:
-        return counted(Amount(b.SOME), noun)
-    return counted(amount, noun._replace(plural=False))
-
-
-def _headless(amount: Amount, said: Said) -> Phrase | None:
-    """ "Three of one colour", "one that is red" """
-    if said.mutual is not None and not said.denial:
-        return counted(amount, Noun(said.trait, link=said.mutual))
-    return counted(amount, Noun(said.of_one(), trailing=True)) if said.has_verb else None
-
-
-def _pronoun_with(phrase: Phrase, said: Said) -> Phrase:
-    if said.mutual is not None and not said.denial and isinstance(said.mutual, t.Alike):
-        return phrase._replace(noun=Noun(said.trait, link=said.mutual))
-    return phrase._replace(noun=Noun(said.of_one(), trailing=True))
-
-
-def bound_later(phrase: NounPhrase, operator: t.Operator) -> Phrase | None:
-    if not isinstance(phrase, Phrase) or phrase.determiner != "count":
-        return None
-    if phrase.amount.check == b.exactly(1) and not phrase.amount.hedge and operator == "==":
-        return phrase
-    amount = bounded_after(phrase.amount, operator)
-    return amount and counted(amount, phrase.noun)
-
-
-def _except(phrase: NounPhrase, excepted: NounPhrase) -> Phrase | None:
-    parts = excepted.parts if isinstance(excepted, Joined) else (excepted,)
-    if not isinstance(phrase, Phrase) or any(
-        p.determiner not in ("the", "plural", "mass") or p.noun.link for p in parts
-    ):
-        return None
-    rest = b.negate(b.any_of(*(part.noun.trait for part in parts)))
-    return phrase._replace(noun=phrase.noun.narrowed(rest)._replace(other=False))
-
-
-def _each_of(amount: Amount, noun: Noun) -> list[Joined]:
-    checks = amount.readings() if noun.members else []
-    return [Joined("and", tuple(counted(Amount(check), Noun(member)) for member in noun.members)) for check in checks]
-
-
-def _joined(kind: Literal["and", "or", "nor"], *phrases: NounPhrase) -> Unlikely | None:
-    """Unlike phrases are more likely two clauses: "a red on a blue and no green"."""
-    parts: list[Phrase] = []
-    for phrase in phrases:
-        if isinstance(phrase, Joined) and phrase.kind != kind:
-            return None
-        parts += phrase.parts if isinstance(phrase, Joined) else (phrase,)
-    indefinite = {"mass": "some", "plural": "some"}
-    determiners = {indefinite.get(part.determiner, part.determiner) for part in parts}
-    sorts = {
-        "rank" if p.noun.ranked else "any" if p.noun.trait == b.ANY else type(b.conjuncts(p.noun.trait)[0])
-        for p in parts
-    }
-    cost = 3 if len(determiners) > 1 else 2 if len(sorts) > 1 and kind == "and" else 0
-    return Unlikely(Joined(kind, tuple(parts)), cost)
+def _runner_up(place: int, rank: tuple[t.Measure, bool], noun: Noun | None) -> Noun | None:
+    return outranked_by(rank, b.exactly(place - 1), noun) if place else None
 
 
 PRODUCTIONS = [
@@ -173,6 +129,7 @@ PRODUCTIONS = [
     P("ORKINDS", "KIND _OR KIND", lambda a, c: (a, c)),
     P("ORKINDS", "ORKINDS _OR KIND", lambda some, kind: (*some, kind)),
     P("ORKINDS", "KINDS ,? _OR KIND", lambda some, kind: (*some, kind)),
+    P("ANDKINDS", "KIND slash KIND", lambda a, c: (a, c)),
     P("_OR", "or|slash|and_slash_or|and_or"),
     P("SORT", "KIND"),
     P("SORT", "both|the_colour? ANDKINDS", lambda kinds: _listed(kinds, "and")),
@@ -185,20 +142,20 @@ PRODUCTIONS = [
     P("ADJECTIVE", "PARITY PIECEMEASURE", lambda check, measure: Noun(b.measured(measure, check)), 1),
     P("ADJECTIVE", "PIECEMEASURE NUMBER", lambda measure, n: Noun(b.measured(measure, b.exactly(n))), 2),
     P(
-        "ADJECTIVE",
+        "KIND",
         "NUMBER by n|something|anything",
         lambda n: Noun(b.measured("width", b.exactly(n))) if n < 3 else None,
     ),
     P("QUALITY", "small", lambda: _vague("studs", False, 2, 4)),
     P("QUALITY", "big", lambda: _vague("studs", True, 6, 8)),
     P("QUALITY", "medium|mid", lambda: [b.measured("studs", b.between(*span)) for span in ((3, 4), (4, 6))]),
-    P("QUALITY", "long", lambda: _vague("length", True, 4, 6)),
+    P("QUALITY", "long", lambda: _vague("length", True, 4, 6), 2),
     P("QUALITY", "short", lambda: [*_vague("length", False, 2, 3), b.PLATE]),
     P("QUALITY", "narrow", lambda: b.measured("width", b.exactly(1))),
-    P("QUALITY", "wide", lambda: [b.measured("width", b.at_least(2)), b.measured("length", b.at_least(4))]),
+    P("QUALITY", "wide", lambda: [b.measured("width", b.at_least(2)), b.measured("length", b.at_least(4))], 2),
     P("QUALITY", "thin", lambda: [b.PLATE, b.measured("width", b.exactly(1))]),
     P("QUALITY", "flat", lambda: b.PLATE, 1),
-    P("QUALITY", "isolated", lambda: t.Linked(TOUCHING, b.NONE, b.ANY)),
+    P("QUALITY", "isolated", lambda: ISOLATED),
     P("QUALITY", "unstacked|unattached", lambda: t.Linked(ATTACHED, b.NONE, b.ANY)),
     P("QUALITY", "grounded", lambda: b.GROUNDED),
     P("QUALITY", "raised|elevated|ungrounded", lambda: b.negate(b.GROUNDED)),
@@ -244,7 +201,6 @@ PRODUCTIONS = [
     P("NOUN", "HEAD in|of SORT", lambda noun, sort: _described(sort, noun), 1),
     P("NOUN", "RANK size? NOUN", _ranked),
     P("NOUN", "RANK ONE", _ranked),
-    P("NOUN", "RANK", lambda rank: _ranked(rank, None), 1),
     P("NOUN", "RANK of the NOUN", lambda rank, noun: _ranked(rank, noun._replace(plural=False))),
     P("NOUN", "RANK and the? RANK NOUN?", _ranked_pair),
     P("NOUN", "other NOUN", lambda noun: None if noun.trailing else noun._replace(other=True)),
@@ -287,60 +243,14 @@ PRODUCTIONS = [
     ),
     P("NOUN", "NOUN that? be? LINK it|itself|they", lambda noun, link: noun.linked(inverse(link)), 2),
     P("NOUN", "NOUN that? it be? LINK", lambda noun, link: noun.linked(link), 2),
-    P("_OFTHE", "of? the"),
-    P("_OFTHE", "of"),
-    P("_OFTHE", "of all the?"),
-    P("PHRASE", "NOUN", _bare),
-    P("PHRASE", "an|some NOUN", lambda noun: Phrase("some", noun)),
-    P("PHRASE", "some|any of the NOUN", lambda noun: Phrase("some", noun), 1),
-    P("PHRASE", "some NUMBER NOUN", lambda n, noun: counted(Amount(b.at_least(n)), noun)),
-    P("PHRASE", "any NOUN", lambda noun: Phrase("any", noun)),
-    P("PHRASE", "any NUMBER NOUN", lambda n, noun: [Phrase("every", noun), counted(Amount(b.at_least(n)), noun)]),
-    P("PHRASE", "the NOUN", lambda noun: Phrase("the", noun)),
-    P("PHRASE", "every NOUN", lambda noun: Phrase("every", noun)),
-    P("PHRASE", "every one? of the NOUN", lambda noun: Phrase("every", noun._replace(plural=False))),
-    P("PHRASE", "all _OFTHE? NOUN", lambda noun: Phrase("every", noun)),
-    P("PHRASE", "no NOUN", lambda noun: Phrase("no", noun)),
-    P("PHRASE", "no AMOUNT _OFTHE? NOUN", lambda amount, noun: Phrase("no", noun) if amount == _BARE_TWO else None),
-    P("PHRASE", "none|neither _OFTHE NOUN", lambda noun: Phrase("no", noun)),
-    P("PHRASE", "not_an|not_one NOUN", lambda noun: Phrase("no", noun), 1),
-    P("PHRASE", "only the? NOUN", lambda noun: Phrase("only", noun)),
-    P("PHRASE", "NOUN only", lambda noun: Phrase("only", noun), 1),
-    P("PHRASE", "only an NOUN", lambda noun: counted(Amount(b.exactly(1), "only"), noun)),
-    P("PHRASE", "AMOUNT total? NOUN total?", counted),
-    P("PHRASE", "total AMOUNT NOUN", counted),
-    P("PHRASE", "AMOUNT of the NOUN", _part_of),
-    P("PHRASE", "AMOUNT NOUN only", lambda amount, noun: bound_later(counted(amount, noun), "==")),
-    P("PHRASE", "AMOUNT RELATIVE", _headless, 3),
-    P("PHRASE", "AMOUNT of? every|every_of NOUN", _each_of),
-    P("PHRASE", "AMOUNT of? both NOUN", _each_of),
-    P("PHRASE", "PHRASE ,? AFTERBOUND", bound_later),
-    P("PHRASE", "PHRASE ( AFTERBOUND )", bound_later),
-    P("PHRASE", "SHARE _OFTHE? NOUN", lambda share, noun: Phrase("share", noun, share=share)),
-    P("PHRASE", "PRONOUN"),
-    P("PHRASE", "PRONOUN else", lambda phrase: phrase._replace(noun=Noun(other=True))),
-    P("PHRASE", "PRONOUN ADJECTIVE", lambda phrase, adjective: phrase._replace(noun=adjective), 2),
-    P("PHRASE", "PRONOUN COMPARATIVE", lambda phrase, link: phrase._replace(noun=Noun(link=inverse(link))), 1),
-    P("PHRASE", "PRONOUN RELATIVE", _pronoun_with, 2),
-    P("PHRASE", "the rest", lambda: Phrase("every", PIECES._replace(other=True))),
-    P("PHRASE", "PHRASE ,? except PHRASE ,?", _except),
-    P("PHRASE", "PRONOUN but PHRASE", _except),
-    P("PHRASE", "both? PHRASE and PHRASE", lambda *phrases: _joined("and", *phrases), 1),
-    P("PHRASE", "PHRASE , PHRASE ,? and PHRASE", lambda *phrases: _joined("and", *phrases), 1),
-    P("PHRASE", "either? PHRASE _OR PHRASE", lambda *phrases: _joined("or", *phrases), 1),
-    P("PHRASE", "either? PHRASE , PHRASE ,? or PHRASE", lambda *phrases: _joined("or", *phrases), 1),
-    P("PHRASE", "neither PHRASE ,? nor|or PHRASE", lambda *phrases: _joined("nor", *phrases)),
-    P("PHRASE", "no NOUN ,? nor an? NOUN", lambda first, second: Joined("nor", (_bare(first), _bare(second)))),
-    P("PRONOUN", "something", lambda: Phrase("some")),
-    P("PRONOUN", "anything", lambda: Phrase("any")),
-    P("PRONOUN", "everything", lambda: Phrase("every", PIECES)),
-    P("PRONOUN", "nothing", lambda: Phrase("no")),
-    P("SUBJECT", "PHRASE"),
-    P("SUBJECT", "all|every|every_one", lambda: Phrase("every", PIECES), 1),
-    P("SUBJECT", "none", lambda: Phrase("no", PIECES), 1),
-    P("SUBJECT", "some", lambda: Phrase("some", PIECES), 1),
-    P("SUBJECT", "no AMOUNT", lambda amount: Phrase("no", PIECES) if amount == _BARE_TWO else None, 1),
-    P("SUBJECT", "AMOUNT", lambda amount: counted(amount, Noun()), 2),
-    P("SUBJECT", "SHARE", lambda share: Phrase("share", PIECES, share=share), 1),
-    P("SUBJECT", "LAYER", lambda trait: Phrase("every", Noun(trait, ranked=True))),
+    P("NOUN", "ONE that? be? LINK it|itself|they", lambda noun, link: noun.linked(inverse(link)), 1),
+    P("NOUN", "ONE that? it be? LINK", lambda noun, link: noun.linked(link), 1),
+    P("NOUN", "other FEATURE", lambda feature: Noun(plural=True, link=t.Alike(feature, False), other=True), 2),
+    P("NOUN", "PARITY PIECEMEASURE", lambda check, measure: Noun(b.measured(measure, check), True), 4),
+    P("NOUN", "NOUN ( ADJECTIVE )", lambda noun, adjective: _described(adjective, noun)),
+    P("NOUN", "ORDINAL RANK NOUN?", _runner_up),
+    P("NOUN", "ORDINAL HEAD? from the top", lambda n, noun: _runner_up(n, ("top", True), noun)),
+    P("NOUN", "COMPARATIVE", lambda ranked: Noun(link=inverse(ranked)), 3),
+    P("NOUN", "middle HEAD", lambda noun: [noun.narrowed(trait)._replace(ranked=True) for trait in MIDDLE]),
+    P("NOUN", "middle ONE", lambda noun: [noun.narrowed(trait)._replace(ranked=True) for trait in MIDDLE]),
 ]

@@ -7,18 +7,18 @@ from referee.rules import tree as t
 from referee.rules.english.chart import Production as P
 from referee.rules.english.composing import (
     ABOVE,
-    ATTACHED,
     BELOW,
     BESIDE,
     CROSSWISE,
     ON,
-    PARALLEL,
     TOUCHING,
     UNDER,
     inverse,
+    is_ordering,
     link_to,
 )
 from referee.rules.english.grammar.amounts import bounded, bounded_after
+from referee.rules.english.grammar.nouns import MIDDLE
 from referee.rules.english.phrases import Amount, Joined, Noun, NounPhrase, Phrase, Said
 
 _SIZE_MEASURES: dict[str, Callable[[t.Size], int]] = {
@@ -40,12 +40,19 @@ def measuring(measure: t.Measure, amount: Amount | None) -> Said | None:
 
 
 def _linked(link: t.Link, phrase: NounPhrase) -> list[Said]:
-    """ "Bigger than a 2x2" measures a piece; it does not ask for a 2x2 in the koan."""
-    is_indefinite = isinstance(phrase, Phrase) and phrase.determiner in ("some", "mass") and phrase.amount.hedge == ""
-    if isinstance(link, t.Ranked) and isinstance(phrase, Phrase) and isinstance(size := phrase.noun.trait, t.Size):
-        if is_indefinite and not phrase.noun.other and link.measure in _SIZE_MEASURES:
-            said = measuring(link.measure, bounded(link.operator, _SIZE_MEASURES[link.measure](size)))
-            return [said] if said else []
+    if isinstance(phrase, Joined) or phrase.noun.other or phrase.noun.members:
+        return _saying(link_to(link, phrase))
+    determiner, noun = phrase.determiner, phrase.noun
+    is_comparison = isinstance(link, t.Ranked) and link.measure in _SIZE_MEASURES and determiner in ("some", "mass")
+    if is_comparison and isinstance(link, t.Ranked) and isinstance(noun.trait, t.Size):
+        # "Bigger than a 2x2" measures a piece; it does not ask for a 2x2 in the koan.
+        said = _than(link, _SIZE_MEASURES[link.measure](noun.trait))
+        return [said] if said else []
+    (to_one,), (to_each,) = (link_to(link, phrase._replace(determiner=word)) for word in ("some", "every"))
+    if determiner == "the" and noun.link and not noun.plural:
+        return [Said(to_one, of_every=(to_each,))]
+    if determiner == "mass" and is_ordering(link) and not noun.ranked:
+        return [Said(to_one, of_every=(to_one, to_each))]
     return _saying(link_to(link, phrase))
 
 
@@ -88,10 +95,6 @@ def _verb(said: Said) -> Said:
     return said._replace(has_verb=True)
 
 
-def _alike(join: Callable[..., t.Link], same: bool, features: tuple[t.Feature, ...]) -> t.Link:
-    return join(*(t.Alike(feature, same) for feature in features))
-
-
 def _with_neighbour(phrase: NounPhrase, link: t.Link) -> list[Said]:
     return _saying(link_to(inverse(link), phrase))
 
@@ -113,13 +116,14 @@ def _sandwiched(phrase: NounPhrase) -> list[Said]:
 
 
 def _in_layer(check: t.Check | None) -> t.Trait | None:
-    return check and b.measured("layer", check)
+    return b.measured("layer", check) if check else None
 
 
-def _ranking(measure: t.Measure, more: str, less: str) -> list[P]:
+def _tapering(ranked: t.Ranked) -> list[Said]:
+    """ "Smaller as it goes up": strictly, or at least never the other way."""
     return [
-        P("COMPARATIVE", more, lambda: t.Ranked(measure, ">")),
-        P("COMPARATIVE", less, lambda: t.Ranked(measure, "<")),
+        Said(t.Linked(b.all_of(ON, breach), b.NONE, b.ANY), has_verb=True)
+        for breach in (b.negate(ranked), inverse(ranked))
     ]
 
 
@@ -129,44 +133,10 @@ def _only(link: t.Link, phrase: NounPhrase) -> list[Said]:
     if isinstance(phrase, Phrase) and phrase.determiner == "count":
         return _saying(link_to(link, phrase._replace(amount=Amount(phrase.amount.check))))
     noun = parts[0].noun._replace(trait=b.any_of(*(part.noun.trait for part in parts)))
-    return _saying(link_to(link, Phrase("only", noun)))
-
-
-def _side_by_side_and(first: t.Link, second: t.Link) -> t.Link | None:
-    """ "side by side in the same layer, touching" """
-    if BESIDE not in b.conjuncts(first) and ON not in b.conjuncts(first):
-        return None
-    return first if second == TOUCHING else b.all_of(first, second)
+    return [Said(trait, always=True) for trait in link_to(link, Phrase("only", noun))]
 
 
 PRODUCTIONS = [
-    P("FEATURE", "colour", lambda: "colour"),
-    P("FEATURE", "size|footprint", lambda: "size"),
-    P("FEATURE", "length", lambda: "length"),
-    P("FEATURE", "width", lambda: "width"),
-    P("FEATURE", "thickness", lambda: "thickness"),
-    P("FEATURE", "number_of_stud|stud_count|area", lambda: "studs"),
-    P("FEATURE", "mould", lambda: "shape"),
-    P("FEATURE", "shape", lambda: ["size", "shape"]),
-    P("FEATURE", "kind", lambda: ["size", "shape", "kind"]),
-    P("FEATURE", "exactly_kind", lambda: "kind"),
-    P("FEATURE", "height", lambda: ["thickness", "layer"]),
-    P("FEATURE", "FEATURE of piece|pieces|brick|bricks|block|blocks"),
-    P("FEATURE", "piece|brick|block FEATURE", cost=1),
-    P("PLACE", "layer", lambda: "layer"),
-    P("PLACE", "stack", lambda: "stack"),
-    P("PLACE", "cluster", lambda: "cluster"),
-    P("ONEFEATURE", "one|exactly_one|only_one|single|an_alike|one_solid|an_solid|alike FEATURE only?"),
-    P("ALLFEATURES", "both? FEATURE and the? same? FEATURE", lambda a, c: (a, c)),
-    P("ALLFEATURES", "FEATURE , FEATURE ,? and FEATURE", lambda *features: features),
-    P("ANYFEATURES", "either? FEATURE or|nor|slash FEATURE", lambda a, c: (a, c)),
-    P("ANYFEATURES", "FEATURE", lambda feature: (feature,)),
-    P("SAMENESS", "ALLFEATURES", lambda features: _alike(b.all_of, True, features)),
-    P("SAMENESS", "ANYFEATURES", lambda features: _alike(b.any_of, True, features)),
-    P("DIFFERENCE", "ALLFEATURES", lambda features: _alike(b.all_of, False, features)),
-    P("DIFFERENCE", "ANYFEATURES", lambda features: _alike(b.any_of, False, features)),
-    P("LIKENESS", "same|equal|identical|match|alike|like|exactly_the_same|equally|repeated|duplicate SAMENESS"),
-    P("LIKENESS", "different|differ|distinct|another|an_other DIFFERENCE"),
     P("PIECEMEASURE", "length", lambda: "length"),
     P("PIECEMEASURE", "width", lambda: "width"),
     P("PIECEMEASURE", "number_of_stud|stud_count|area", lambda: "studs"),
@@ -175,62 +145,6 @@ PRODUCTIONS = [
     P("STUDS", "stud", lambda: "studs"),
     P("STUDS", "exposed_stud|stud_exposed|stud_be_exposed|stud_that_be_exposed|stud_left_exposed", lambda: "exposed"),
     P("STUDS", "covered_stud|stud_covered|stud_be_covered|stud_that_be_covered", lambda: "covered"),
-    *_ranking("studs", "bigger", "smaller"),
-    *_ranking("length", "longer", "shorter"),
-    *_ranking("width", "wider", "narrower"),
-    *_ranking("thickness", "thicker", "flatter"),
-    P("COMPARATIVE", "thinner", lambda: [t.Ranked("thickness", "<"), t.Ranked("width", "<")]),
-    P("GRADABLE", "big", lambda: "studs"),
-    P("GRADABLE", "thick", lambda: "thickness"),
-    P("GRADABLE", "DIMENSION"),
-    P("RANKING", "strictly? COMPARATIVE in_size? than|then"),
-    P("RANKING", "no RANKING", b.negate),
-    P("RANKING", "atleast as GRADABLE as", lambda measure: t.Ranked(measure, ">=")),
-    P("RANKING", "atmost as GRADABLE as", lambda measure: t.Ranked(measure, "<=")),
-    P("RANKING", "COMPARATIVE than? or equal to|in_size_to", lambda r: t.Ranked(r.measure, r.operator + "=")),
-    P("LINK", "RANKING"),
-    P("LINK", "on", lambda: ON),
-    P("LINK", "cover", lambda: ON, 1),
-    P("LINK", "under|support", lambda: UNDER),
-    P("LINK", "above|higher_than|higher_up_than|stacked_above", lambda: ABOVE),
-    P("LINK", "below|lower_than|lower_down_than", lambda: BELOW),
-    P("LINK", "over", lambda: [ON, ABOVE]),
-    P("LINK", "taller than", lambda: [t.Ranked("thickness", ">"), ABOVE]),
-    P("LINK", "touch", lambda: TOUCHING),
-    P("LINK", "beside|touch_at_the_side|adjacent", lambda: BESIDE),
-    P("LINK", "attached to|with", lambda: [ATTACHED, TOUCHING]),
-    P("LINK", "stacked with|together_with", lambda: ATTACHED),
-    P("LINK", "run? parallel to|with", lambda: PARALLEL),
-    P("LINK", "run? in? the same direction as", lambda: PARALLEL),
-    P("LINK", "run? crosswise to|with", lambda: CROSSWISE),
-    P("LINK", "across|crosswise_on|crosswise_over|crosswise_across", lambda: b.all_of(ON, CROSSWISE)),
-    P("LINK", "cross over?", lambda: [b.all_of(ON, CROSSWISE), CROSSWISE]),
-    P("LINK", "parallel on", lambda: b.all_of(ON, PARALLEL)),
-    P("LINK", "identical to|with", lambda: t.Alike("kind")),
-    P("LINK", "not identical to", lambda: t.Alike("kind", False), 3),
-    P("LINK", "unlike", lambda: t.Alike("kind", False)),
-    P("LINK", "of? the|an? LIKENESS as|from|to|than|with"),
-    P("LINK", "match|equal in? the? SAMENESS of|with|to"),
-    P("LINK", "differ|different in DIFFERENCE from|to"),
-    P("LINK", "share an|the|the_same? SAMENESS with"),
-    P("LINK", "as GRADABLE as", lambda measure: t.Alike(measure), 1),
-    P("LINK", "in|on|at the same PLACE as", t.Alike),
-    P("LINK", "layer with", lambda: t.Alike("layer")),
-    P("LINK", "in|on|at an different|separate PLACE from|to|than", lambda place: t.Alike(place, False)),
-    P("LINK", "in|on|at an higher layer than", lambda: t.Ranked("layer", ">")),
-    P("LINK", "in|on|at an lower layer than", lambda: t.Ranked("layer", "<")),
-    P("LINK", "in|on|at no higher an layer than", lambda: t.Ranked("layer", "<=")),
-    P("LINK", "in|on|at no lower an layer than", lambda: t.Ranked("layer", ">=")),
-    P("LINKS", "LINK"),
-    P("LINKS", "both? LINKS and LINK", b.all_of, 1),
-    P("LINKS", "both? LINKS and|but not LINK", lambda first, second: b.all_of(first, b.negate(second)), 1),
-    P("LINKS", "either? LINKS _OR LINK", b.any_of, 1),
-    P("LINK", "( LINKS )"),
-    P("HAVINGLINK", "more stud than", lambda: t.Ranked("studs", ">")),
-    P("HAVINGLINK", "less stud than", lambda: t.Ranked("studs", "<")),
-    P("HAVINGLINK", "atleast as many stud as", lambda: t.Ranked("studs", ">=")),
-    P("HAVINGLINK", "as many stud as", lambda: t.Alike("studs")),
-    P("HAVINGLINK", "the|an? LIKENESS as|from|to|than"),
     P("NOUN", "NOUN with more stud than_it?", lambda noun: noun.linked(t.Ranked("studs", "<")), 2),
     P("NOUN", "NOUN with less stud than_it?", lambda noun: noun.linked(t.Ranked("studs", ">")), 2),
     P("LAYER", "the? bottom|lowest|table layer|row", lambda: b.GROUNDED),
@@ -281,7 +195,7 @@ PRODUCTIONS = [
     ),
     P(
         "STATE",
-        "held|attached|held_on|attached_on|held_down|hang_on by|with AMOUNT stud",
+        "held|attached|held_on|held_down|hang_on by|with AMOUNT stud",
         lambda a: measuring("grip", a),
     ),
     P("STATE", "on AMOUNT stud", lambda amount: measuring("grip", amount)),
@@ -290,32 +204,6 @@ PRODUCTIONS = [
     P("STATE", "MUTUAL", lambda link: Said(mutual=link)),
     P("STATE", "separate from_eachother?", lambda: Said(mutual=TOUCHING, denial="never")),
     P("STATE", "separate|away from PHRASE", lambda phrase: [_denied(said, True) for said in _linked(TOUCHING, phrase)]),
-    P("_EACHOTHER", "eachother|themselves"),
-    P("MUTUAL", "LINKS _EACHOTHER"),
-    P("MUTUAL", "HAVINGLINK _EACHOTHER"),
-    P("MUTUAL", "touch together?", lambda: TOUCHING),
-    P("MUTUAL", "touch at|on the side|sides", lambda: BESIDE),
-    P("MUTUAL", "sidebyside|adjacent", lambda: BESIDE),
-    P("MUTUAL", "stacked|stack together|vertically?", lambda: ON),
-    P("MUTUAL", "one? on the other", lambda: ON, 1),
-    P("MUTUAL", "attached together?", lambda: [ATTACHED, TOUCHING]),
-    P("MUTUAL", "together", lambda: [TOUCHING, ATTACHED], 1),
-    P("MUTUAL", "run? parallel", lambda: PARALLEL),
-    P("MUTUAL", "run? in? the|one same? direction", lambda: PARALLEL),
-    P("MUTUAL", "run? crosswise|in_different_direction|different_direction", lambda: CROSSWISE),
-    P("MUTUAL", "cross", lambda: [b.all_of(ON, CROSSWISE), CROSSWISE]),
-    P("MUTUAL", "identical|exactly_the_same", lambda: t.Alike("kind")),
-    P("MUTUAL", "the_same|same|alike|match|equal", lambda: [t.Alike(f) for f in ("kind", "colour", "size")], 1),
-    P("MUTUAL", "different|differ|distinct", lambda: [t.Alike(f, False) for f in ("kind", "colour", "size")], 1),
-    P("MUTUAL", "of? the|an? LIKENESS"),
-    P("MUTUAL", "of? ONEFEATURE", t.Alike),
-    P("MUTUAL", "the? match|same|equal|alike|identical|agree in SAMENESS"),
-    P("MUTUAL", "differ|different|unique|distinct in DIFFERENCE"),
-    P("MUTUAL", "share an|the|the_same|one|an_common? SAMENESS"),
-    P("MUTUAL", "equally GRADABLE", t.Alike),
-    P("MUTUAL", "in|on|at the_same|one|exactly_one|same PLACE", t.Alike),
-    P("MUTUAL", "in|on|at different|separate PLACE", lambda place: t.Alike(place, False)),
-    P("MUTUAL", "MUTUAL ,? MUTUAL", _side_by_side_and, 1),
     # Said only with "be".
     P("COMPLEMENT", "STATE"),
     P("COMPLEMENT", "ADJECTIVE in_colour|in_size|in_shape?", lambda adjective: Said(adjective.trait)),
@@ -362,7 +250,10 @@ PRODUCTIONS = [
     P("POSSESSED", "an overhang", lambda: Said(b.OVERHANGING)),
     P("POSSESSED", "POSSESSED and POSSESSED", _and, 1),
     P("PLAIN", "STATE"),
-    P("PLAIN", "be all|every|both? COMPLEMENT", _verb),
+    P("PLAIN", "be COMPLEMENT", _verb),
+    P("PLAIN", "be all|every|both COMPLEMENT", _verb, 1),
+    P("PLAIN", "be always COMPLEMENT", lambda said: _verb(said)._replace(always=True)),
+    P("PLAIN", "always PLAIN", lambda said: said._replace(always=True)),
     P("PLAIN", "have|need POSSESSED", _verb),
     P("PLAIN", "be only|only_be LINK PHRASE", _only),
     P("PLAIN", "only be? STATE", lambda said: said if not isinstance(said.trait, t.Linked) else None, 1),
@@ -376,4 +267,11 @@ PRODUCTIONS = [
     P("VERB", "both? VERB ,? and|but VERB", _and, 1),
     P("VERB", "either? VERB ,? _OR VERB", _or, 1),
     P("VERB", "( VERB )"),
+    P("STATE", "get? COMPARATIVE _UPWARDS", _tapering),
+    P(
+        "_UPWARDS",
+        "as? it|you|the_pieces? get? up|higher|upwards|towards_the_top|from_bottom_to_top|from_the_bottom_up",
+    ),
+    P("STATE", "entirely supported", lambda: Said(b.negate(b.OVERHANGING))),
+    P("STATE", "in the middle", lambda: _saying(MIDDLE)),
 ]

@@ -8,6 +8,7 @@ from referee.rules.english.composing import TOUCHING, shared, tested
 from referee.rules.english.grammar.amounts import bounded_after
 from referee.rules.english.phrases import Amount, Noun, NounPhrase, Phrase, Said, Share
 
+_ONE_EACH: tuple[t.Operator, ...] = ("==", ">=")
 _ALSO_MEASURES = ("studs", "length", "width")
 
 
@@ -29,11 +30,14 @@ def _whole(phrase: NounPhrase | None) -> t.Trait | None:
 
 def _of(quantity: t.Quantity, phrase: NounPhrase | None) -> t.Quantity | None:
     trait = _whole(phrase)
-    return trait and b.counted_among(quantity, trait)
+    return b.counted_among(quantity, trait) if trait else None
 
 
 def _where(quantity: t.Quantity, said: Said) -> t.Quantity | None:
-    return None if said.mutual or isinstance(quantity, t.Count) else b.counted_among(quantity, said.of_one())
+    """ "Colours on the table"; but "studs on a red piece" are its own, not those of the pieces on it."""
+    if said.mutual or (isinstance(quantity, t.Total) and isinstance(said.trait, t.Linked)):
+        return None
+    return b.counted_among(quantity, said.of_one())
 
 
 def so_many(amount: Amount, quantity: t.Quantity) -> list[t.Rule]:
@@ -74,7 +78,7 @@ def _between_places(first: t.Trait, operator: t.Operator, unit: t.Quantity, seco
 
 
 def _share_of(share: Share, unit: t.Quantity, trait: t.Trait | None) -> t.Rule | None:
-    part = trait and b.counted_among(unit, trait)
+    part = b.counted_among(unit, trait) if trait else None
     return shared(share, part, unit) if part else None
 
 
@@ -86,7 +90,7 @@ def commonest(noun: Noun, most: bool, ties: bool | None) -> list[t.Rule]:
 
 def _totalled(phrase: NounPhrase, amount: Amount, unit: t.Quantity) -> t.Rule | None:
     quantity = _of(unit, phrase)
-    return quantity and tested(quantity, amount)
+    return tested(quantity, amount) if quantity else None
 
 
 PRODUCTIONS = [
@@ -128,7 +132,7 @@ PRODUCTIONS = [
     P("TERM", "MEASURE"),
     P("TERM", "FACTOR MEASURE", b.times),
     P("QUANTITY", "TERM"),
-    P("QUANTITY", "QUANTITY plus|+|added_to TERM", b.plus),
+    P("QUANTITY", "QUANTITY plus|+ TERM", b.plus),
     P("QUANTITY", "QUANTITY plus|+ NUMBER", lambda quantity, n: b.plus(quantity, t.Constant(n))),
     P("QUANTITY", "the? difference between|of MEASURE and MEASURE", t.Gap),
     P("QUANTITY", "the? difference between|in PAIR", lambda pair: t.Gap(*pair) if len(pair) == 2 else None),
@@ -240,7 +244,7 @@ PRODUCTIONS = [
     P("TIES", ",? with? no tie allowed?", lambda: False),
     P(
         "TIES",
-        ",? outright|strictly|by_itself|isolated|without_tie|without_an_tie|tie_not_count|tie_not_allowed",
+        ",? outright|strictly|isolated|without_tie|without_an_tie|tie_not_count|tie_not_allowed",
         lambda: False,
     ),
     P("TIES", ",? with? tie allowed|valid|count|be_valid|be_allowed|present", lambda: True),
@@ -255,4 +259,19 @@ PRODUCTIONS = [
     P("THING", "more NOUN than of|pieces_of? _ANYOTHER", lambda noun: commonest(noun, True, False)),
     P("THING", "less NOUN than of|pieces_of? _ANYOTHER", lambda noun: commonest(noun, False, False)),
     P("CLAUSE", "NOUN outnumber _ANYOTHER", lambda noun: commonest(noun, True, False)),
+    P("CLAUSE", "SIDE minus SIDE be|equal AMOUNT", lambda x, y, extra: _more(extra, x, y)),
+    P("CLAUSE", "QUANTITY RELATES TERM minus NUMBER", lambda x, op, y, n: b.compare(b.plus(x, t.Constant(n)), op, y)),
+    P("THING", "total of AMOUNT TALLY", so_many),
+    P(
+        "CLAUSE",
+        "SORT be in? the majority colour?",
+        lambda sort: shared(Share(">", 1, 2), t.Count(sort.trait), t.Count(b.ANY)),
+    ),
+    P("CLAUSE", "for every UNIT ,? there be an|one UNIT", lambda x, y: [b.compare(y, op, x) for op in _ONE_EACH]),
+    P("THING", "an|one UNIT for every UNIT", lambda y, x: [b.compare(y, op, x) for op in _ONE_EACH]),
+    P(
+        "THING",
+        "NUMERAL UNIT for every UNIT",
+        lambda n, y, x: [b.compare(y, op, b.times(n, x)) for op in _ONE_EACH if n],
+    ),
 ]

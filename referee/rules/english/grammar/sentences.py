@@ -4,8 +4,8 @@ from referee.rules import build as b
 from referee.rules import tree as t
 from referee.rules.english.chart import Production as P
 from referee.rules.english.composing import exclusive, exists, predicate
+from referee.rules.english.grammar.determiners import counted
 from referee.rules.english.grammar.koans import either
-from referee.rules.english.grammar.nouns import counted
 from referee.rules.english.phrases import Noun, Phrase, Said
 
 
@@ -40,7 +40,7 @@ def _or_vice_versa(rule: t.Rule) -> t.Rule | None:
 def _run_on(first: t.Rule, second: t.Rule) -> t.Rule | None:
     """ "2 reds 1 blue": counts need no "and" between them."""
     plain = all(
-        isinstance(part, t.Has) and not any(isinstance(node, t.Linked | t.Not) for node in part.walk())
+        isinstance(part, t.Has | t.Compare) and not any(isinstance(node, t.Linked | t.Not) for node in part.walk())
         for part in (*b.conjuncts(first), *b.conjuncts(second))
     )
     return b.all_of(first, second) if plain and first != second else None
@@ -118,9 +118,9 @@ PRODUCTIONS = [
     P("STONE", "be? not|never STONE", lambda white: not white),
     P("OUTCOME", "_KOAN? STONE", cost=-1),
     P("OUTCOME", "you STONE", cost=-1),
-    P("_PURPOSE", "in_order? for _KOAN to STONE", lambda white: white or None),
-    P("_PURPOSE", "in_order? to STONE", lambda white: white or None),
-    P("_PURPOSE", "in_order? to make _KOAN STONE", lambda white: white or None),
+    P("_PURPOSE", "for _KOAN to STONE", lambda white: white or None),
+    P("_PURPOSE", "to STONE", lambda white: white or None),
+    P("_PURPOSE", "to make _KOAN STONE", lambda white: white or None),
     P("_PURPOSE", "for an|the? STONE", lambda white: white or None),
     P("_PURPOSE", "so that? _KOAN STONE", lambda white: white or None),
     P("_OTHERWISE", ",? and? otherwise|or_else|else|if_not ,? it? not?"),
@@ -146,19 +146,37 @@ PRODUCTIONS = [
         lambda rule, white: _decided(white is not False, rule),
     ),
     P("FRAMED", "anything|any_koan valid|be_valid? ,? if ASIDED"),
+    P("FRAMED", "IGNORED ,? if|but ASIDED", lambda _, rule: rule, 1),
     P("FRAMED", "anything|any_koan|koans|an_koan that? DEEDS", cost=1),
-    P("FRAMED", "anything|any_koan ,? except|but|but_not|that_be_not ASIDED", b.negate),
+    P("FRAMED", "anything|any_koan|any_colour|any_size ,? except|but|but_not THINGS", b.negate, -1),
     P("FRAMED", "all? the? white|valid ones|koans all? DEEDS"),
-    P("FRAMED", "all? the? black|invalid koans all? DEEDS", b.negate),
-    P("_LEAD", "i|i_be|i_have_an? think|feel_like|think_like it_be|it_can_be? that?"),
-    P("_LEAD", "the|my|your? best|final|next? rule|think be|can_be|here_be|be_only? that|to?"),
+    P("FRAMED", "all? the? black|invalid koans|ones all? DEEDS", b.negate),
+    P("_LEAD", "i|i_be|i_have_an? think it_be|it_can_be? that?"),
+    P("_LEAD", "the|my|your? best|final|next? rule|think be|can_be|here_be|be_only|equal? that|to?"),
     P("_LEAD", "be the_rule|it that?"),
     P("_LEAD", "it be|can_be that"),
     P("_LEAD", "it? look_like|seems|seems_like|seems_that|appear_that"),
-    P("_LEAD", "so|valid|how_about|what_about|make_sure|make_sure_that|ensure|ensure_that|can_it_be|can_it_be_that"),
+    P(
+        "_LEAD",
+        "so|valid|it_be_about|it_be_all_about|how_about|what_about|make_sure|make_sure_that|ensure|ensure_that|can_it_be|can_it_be_that",
+    ),
     P("_LEAD", "all_you_need_be|all_that_matter_be|what_matter_be|the_only_piece_that_matter_be that?"),
+    P(
+        "_LEAD",
+        "i_be_not_sure|not_sure|i_be_not_certain|i_have_no_idea|no_idea|i_not_know|only_an_think|wild_think ,? but?",
+    ),
+    P("_KOAN", "the|all|all_the? koans|ones that STONE", lambda white: white or None),
+    P("FRAMED", "ASIDED be the rule"),
+    P("FRAMED", "ASIDED be what make|get _KOAN? STONE", lambda rule, white: _decided(white, rule)),
+    P("FRAMED", "_KOAN? never be AMOUNT", lambda amount: b.negate(b.has(t.Count(b.ANY), amount.check)), 4),
     P("RULE", "FRAMED"),
     P("RULE", "_LEAD ,? RULE"),
     P("RULE", "it be FRAMED", cost=3),
     P("RULE", "FRAMED ,? _HARMLESS", cost=1),
+    P("FRAMED", "_HAVING? AMOUNT of_the_pieces|total?", lambda amount: b.has(t.Count(b.ANY), amount.check), 4),
+    P("FRAMED", "ASIDED equal STONE", lambda rule, white: _decided(white, rule), 3),
+    P("FRAMED", "THINGS be valid", cost=3),
+    P("FRAMED", "THINGS be invalid", b.negate, 3),
+    P("COUNTED", "SHARE NOUN", lambda share, noun: exists(Phrase("share", noun, share=share))),
+    P("CHAIN", "either CLAUSE , or CLAUSE , but not both", lambda x, y: t.Pairing("xor", x, y), 1),
 ]

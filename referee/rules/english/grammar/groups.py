@@ -1,0 +1,112 @@
+"""What is said of each layer, stack or colour: "every layer has a red piece", "no colour is repeated"."""
+
+from typing import NamedTuple
+
+from referee.rules import build as b
+from referee.rules import tree as t
+from referee.rules.english.chart import Production as P
+from referee.rules.english.composing import (
+    ON,
+    predicate,
+)
+from referee.rules.english.grammar.clauses import ALL_PIECES, floating_all
+from referee.rules.english.grammar.koans import high, per
+from referee.rules.english.grammar.nouns import PIECES
+from referee.rules.english.phrases import Amount, Phrase, Said
+
+
+class Groups(NamedTuple):
+    """ "Every layer", "two colours": so many of the groups that share a feature, or all if `check` is None."""
+
+    check: t.Check | None
+    feature: t.Feature
+
+
+def _groups(groups: Groups, rule: t.Rule) -> t.Rule | None:
+    return per(groups.feature, groups.check, rule)
+
+
+def _group_is(groups: Groups, said: Said) -> list[t.Rule]:
+    """ "Every colour touches the table": some piece of it does."""
+    check, feature = groups
+    if said.mutual is not None or said.denial or feature in ("layer", "stack", "cluster"):
+        return []
+    reached = t.Distinct(feature, said.trait)
+    return [b.compare(reached, "==", t.Distinct(feature, b.ANY)) if check is None else b.has(reached, check)]
+
+
+def _so_often(amount: Amount) -> t.Rule:
+    return b.has(t.Count(b.ANY), amount.check)
+
+
+def _alternating(feature: t.Feature) -> list[t.Rule]:
+    changing = b.none(b.linked(b.all_of(ON, t.Alike(feature))))
+    return [changing, b.all_of(changing, b.has(t.Distinct(feature, b.ANY), b.exactly(2)))]
+
+
+def _apart_in_colour(groups: Groups) -> list[t.Rule]:
+    """ "Each layer is a different colour" """
+    check, place = groups
+    if check is not None or place not in ("layer", "stack", "cluster"):
+        return []
+    apart = b.none(b.linked(b.all_of(t.Alike("colour"), t.Alike(place, False))))
+    return [b.all_of(t.Per(place, None, b.all_same("colour", b.ANY)), apart), apart]
+
+
+PRODUCTIONS = [
+    P("_SAME", "be? all? the? same|equal|identical|match|alike|consistent|constant"),
+    P("_DIFFERENT", "be? all? different|differ|unique|distinct"),
+    P("CLAUSE", "all|every? _OFTHE? SAMENESS _SAME", lambda link: predicate(ALL_PIECES, Said(mutual=link))),
+    P("CLAUSE", "the? SAMENESS of PHRASE _SAME", lambda link, phrase: floating_all(phrase, Said(mutual=link))),
+    P("CLAUSE", "all|every _OFTHE? DIFFERENCE _DIFFERENT", lambda link: predicate(ALL_PIECES, Said(mutual=link))),
+    P("CLAUSE", "the? DIFFERENCE _DIFFERENT", lambda link: predicate(Phrase("plural", PIECES), Said(mutual=link)), 1),
+    P("CLAUSE", "all unique FEATURE", lambda feature: b.all_different(feature, b.ANY)),
+    P(
+        "CLAUSE",
+        "no FEATURE be? repeated|duplicate|twice|present_twice|appear_twice",
+        lambda f: b.all_different(f, b.ANY),
+        -1,
+    ),
+    P("CLAUSE", "the? FEATURE be? not|never be? repeated|duplicate", lambda feature: b.all_different(feature, b.ANY)),
+    P(
+        "CLAUSE",
+        "an|some|atleast_one FEATURE be? repeated|duplicate",
+        lambda feature: b.negate(b.all_different(feature, b.ANY)),
+    ),
+    P("CLAUSE", "no NUMERAL FEATURE _SAME", lambda n, feature: b.all_different(feature, b.ANY) if n == 2 else None),
+    P("CLAUSE", "LAYER DEEDS", lambda trait, rule: b.restricted(rule, trait), 1),
+    # Each layer, stack or colour, taken alone.
+    P("GROUPS", "every|all _OFTHE? GROUPING present?", lambda feature: Groups(None, feature)),
+    P("GROUPS", "an|some GROUPING", lambda feature: Groups(b.SOME, feature)),
+    P("GROUPS", "no|none_of_the GROUPING", lambda feature: Groups(b.NONE, feature)),
+    P("GROUPS", "AMOUNT GROUPING", lambda amount, feature: [Groups(check, feature) for check in amount.readings()]),
+    P(
+        "GROUPS",
+        "AMOUNT of the GROUPING",
+        lambda amount, feature: [Groups(check, feature) for check in amount.readings()],
+        1,
+    ),
+    P("CLAUSE", "GROUPS DEEDS", _groups, 1),
+    P("CLAUSE", "GROUPS be SORT", lambda groups, sort: _groups(groups, b.every(b.ANY, sort.trait))),
+    P("CLAUSE", "GROUPS be? present|appear TIMES", lambda groups, amount: _groups(groups, _so_often(amount))),
+    P("CLAUSE", "GROUPS be? only present|appear TIMES", lambda groups, amount: _groups(groups, _so_often(amount))),
+    P("CLAUSE", "GROUPS be? STATE", _group_is, 1),
+    P("CLAUSE", "GROUPS be? an|all? different colour", _apart_in_colour),
+    P("THING", "GROUPS that? DEEDS", lambda groups, rule: _groups(groups, rule) if groups.check else None, 2),
+    P(
+        "THING",
+        "an AMOUNT HEIGHTUNIT? high|tall stack",
+        lambda amount, unit: [r and per("stack", b.SOME, r) for r in high(amount, unit)],
+    ),
+    P("CLAUSE", "in|on|for|within GROUPS taken_isolated? ,? CLAUSE", _groups),
+    P("CLAUSE", "you_never|you_not|never|not|no mix of? the? FEATURE", lambda feature: b.all_same(feature, b.ANY)),
+    P("CLAUSE", "the? FEATURE alternate", _alternating),
+    P("THING", "alternate FEATURE", _alternating),
+    P("_TWICE", "twice|more_than_once"),
+    P("CLAUSE", "the_same|an FEATURE never be? present|appear _TWICE", lambda feature: b.all_different(feature, b.ANY)),
+    P(
+        "CLAUSE",
+        "you|it? never|not have the_same|an|some FEATURE _TWICE",
+        lambda feature: b.all_different(feature, b.ANY),
+    ),
+]

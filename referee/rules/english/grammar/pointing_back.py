@@ -1,0 +1,105 @@
+"""Clauses that point back to a phrase: "there is a red and it is on top", "if a piece is red it is a 2x2"."""
+
+from referee.rules import build as b
+from referee.rules import tree as t
+from referee.rules.english.chart import Production as P
+from referee.rules.english.composing import (
+    PARALLEL,
+    either_way,
+    exists,
+    predicate,
+)
+from referee.rules.english.grammar.determiners import counted
+from referee.rules.english.phrases import Amount, Joined, NounPhrase, Phrase, Said
+
+
+def _and_it(phrase: NounPhrase, said: Said) -> list[t.Rule]:
+    """ "There is exactly one red and it is on top", "two reds and they touch" """
+    if isinstance(phrase, Joined) or phrase.noun.members:
+        return (
+            predicate(phrase, said)
+            if said.mutual is not None and not said.denial
+            else [
+                b.all_of(there, rule)
+                for there in exists(phrase)
+                for rule in predicate(phrase, said._replace(denial="never" if said.denial else ""))
+            ]
+        )
+    if phrase.determiner in ("some", "mass"):
+        if said.denial == "never":
+            return [b.all_of(b.some(phrase.noun.trait), rule) for rule in predicate(phrase, said)]
+        return predicate(phrase._replace(determiner="some"), said)
+    if phrase.determiner not in ("count", "plural", "only", "every"):
+        return []
+    them, trait = Phrase("every", phrase.noun._replace(plural=True)), phrase.noun.trait
+    is_pair = phrase.amount.check == b.exactly(2) and (trait == b.ANY or not phrase.amount.hedge)
+    if (
+        said.mutual
+        and not said.denial
+        and not isinstance(said.mutual, t.Alike)
+        and (is_pair or said.mutual == PARALLEL)
+    ):
+        said = Said(b.all_of(said.trait, t.Linked(either_way(said.mutual), None, trait)))
+    rules = predicate(them, said._replace(denial="never") if said.denial else said)
+    return [b.all_of(there, rule) for there in exists(phrase) for rule in rules]
+
+
+def _if_then_it(phrase: NounPhrase, condition: Said | None, said: Said) -> list[t.Rule]:
+    """ "If a piece is red, it is on the table" """
+    if not isinstance(phrase, Phrase) or phrase.determiner not in ("some", "mass", "plural", "count"):
+        return []
+    noun = phrase.noun
+    if condition and condition.mutual is not None and noun.plural and not condition.denial:
+        noun = noun.narrowed(condition.trait).linked(condition.mutual)
+    elif phrase.determiner == "count":
+        return []
+    elif condition:
+        noun = noun.narrowed(condition.of_one())
+    return predicate(Phrase("every", noun), said._replace(denial="never") if said.denial else said)
+
+
+def _but_only(phrase: NounPhrase, amount: Amount) -> list[t.Rule]:
+    """ "A blue, but no more than one" """
+    if not isinstance(phrase, Phrase) or phrase.determiner not in ("some", "mass", "plural") or amount.hedge == "bare":
+        return []
+    check = b.between(1, *amount.check.numbers) if amount.check.kind == "at most" else amount.check
+    return exists(counted(Amount(check), phrase.noun))
+
+
+def _of_which(phrase: NounPhrase, amount: Amount, said: Said) -> list[t.Rule]:
+    """ "Three reds, one of which is on top" """
+    if not isinstance(phrase, Phrase):
+        return []
+    return [b.all_of(there, rule) for there in exists(phrase) for rule in predicate(counted(amount, phrase.noun), said)]
+
+
+def _along_with(phrase: NounPhrase, *tallies: t.Quantity) -> list[t.Rule]:
+    """ "A red and another colour" """
+    if not isinstance(phrase, Phrase) or phrase.determiner not in ("some", "mass") or phrase.noun.members:
+        return []
+    return [b.all_of(there, b.has(tally, b.at_least(2))) for there in exists(phrase) for tally in tallies]
+
+
+PRODUCTIONS = [
+    P("_HAVING", "_THERE"),
+    P("_HAVING", "_KOAN? have|need"),
+    P("CLAUSE", "_HAVING? PHRASE ,? and|but|while it|they|that|that_one|the_pieces VERB", _and_it, -1),
+    P("CLAUSE", "_HAVING? PHRASE , it|they|the_pieces? VERB", _and_it, 2),
+    P("CLAUSE", "_HAVING? PHRASE ,? and? all|both|all_of_they|both_of_they|they_all|they_both VERB", _and_it, 1),
+    P("CLAUSE", "_HAVING? PHRASE ,? and? all|both COMPLEMENT", _and_it, 1),
+    P("CLAUSE", "_HAVING? PHRASE ,? and? AMOUNT of they|that VERB", _of_which),
+    P("CLAUSE", "if PHRASE VERB ,? then? it|they|the_pieces VERB", _if_then_it),
+    P("CLAUSE", "if _THERE PHRASE ,? then? it|they VERB", lambda phrase, said: _if_then_it(phrase, None, said)),
+    P("CLAUSE", "if PHRASE _PRESENT ,? then? it|they VERB", lambda phrase, said: _if_then_it(phrase, None, said)),
+    P("CLAUSE", "_HAVING? PHRASE ,? but|and AMOUNT of_they?", _but_only),
+    P("CLAUSE", "_HAVING? PHRASE ( but? AMOUNT )", _but_only),
+    P("CLAUSE", "if it VERB ,? then? it VERB", lambda condition, said: _if_then_it(Phrase("some"), condition, said), 5),
+    P("_ANDANOTHER", "and|plus|with|+ an|some|any|atleast_one"),
+    P("THING", "PHRASE _ANDANOTHER other colour", lambda phrase: _along_with(phrase, t.Distinct("colour", b.ANY)), 4),
+    P("THING", "PHRASE _ANDANOTHER other piece|brick|block", lambda phrase: _along_with(phrase, t.Count(b.ANY))),
+    P(
+        "THING",
+        "PHRASE and|plus|with something else",
+        lambda phrase: _along_with(phrase, t.Count(b.ANY), t.Distinct("colour", b.ANY)),
+    ),
+]
