@@ -10,7 +10,7 @@ from referee.game.values import Refused
 from referee.koan import Koan, Piece
 from referee.koan_file import koan_from_dict
 
-Labels = Literal["none", "numbers", "colours"]
+Labels = Literal["none", "numbers", "large", "colours"]
 _LETTERS = {"black": "Bk", "brown": "Br", "grey": "Gy", "pink": "Pk", "purple": "Pu"}
 _BADGE_MM = 3.6
 
@@ -28,16 +28,19 @@ def drawing(code: str, turns: int, highlight: frozenset[int], labels: Labels) ->
     except ValueError as error:
         raise Refused(f"That koan cannot be drawn: {error}") from None
     picture = koan_picture(koan, turns, highlight, numbered=labels != "none")
-    return to_svg(_lettered(picture, koan) if labels == "colours" else picture)
+    if labels == "large":
+        picture = _relabelled(picture, [str(number) for number in range(1, len(koan.pieces) + 1)])
+    elif labels == "colours":
+        picture = _relabelled(picture, [_LETTERS.get(piece.colour, piece.colour[0].upper()) for piece in koan.pieces])
+    return to_svg(picture)
 
 
-def _lettered(picture: Picture, koan: Koan) -> Picture:
-    """Covers each piece's number with the letters of its colour, for those who cannot tell colours apart."""
+def _relabelled(picture: Picture, texts: list[str]) -> Picture:
+    """Covers each piece's number with a badge that can be read in a small picture."""
     marks = list(picture.marks)
     for mark in picture.marks:
         if isinstance(mark, Label) and mark.piece is not None:
-            colour = koan.pieces[mark.piece].colour
-            marks += of_piece(mark.piece, badge(mark.centre, _LETTERS.get(colour, colour[0].upper()), _BADGE_MM))
+            marks += of_piece(mark.piece, badge(mark.centre, texts[mark.piece], _BADGE_MM))
     return picture._replace(marks=tuple(marks))
 
 

@@ -18,8 +18,8 @@ def prompt_for(game: Game, actor: Actor) -> Prompt:
     if not game.rounds:
         return Prompt("Find the secret rule", "Build with bricks. The referee gives the stones.")
     now = game.round
-    # The kiosk is read by everyone, so it names people where a phone says "you".
-    master = "You" if actor.seat and is_master(game, actor) else game.name(now.master)
+    # The kiosk is read by everyone, so it names people where a phone says "you". `master` is None for "you".
+    master = None if actor.seat and is_master(game, actor) else game.name(now.master)
     turn = "Your" if actor.seat and actor.seat == now.turn else f"{game.name(now.turn)}'s"
     match game.phase:
         case "rule" if now.mode == "house":
@@ -27,7 +27,7 @@ def prompt_for(game: Game, actor: Actor) -> Prompt:
         case "rule" if now.secrets.proposed:
             return Prompt("Checking the rule")
         case "rule":
-            return Prompt("Choose a secret rule" if master == "You" else f"{master} is choosing a rule")
+            return Prompt("Choose a secret rule" if master is None else f"{master} is choosing a rule")
         case "opening":
             return _opening(game, master)
         case "build":
@@ -39,7 +39,7 @@ def prompt_for(game: Game, actor: Actor) -> Prompt:
         case "fists":
             return Prompt("Mondo! Fists out", "Hide a white or a black stone, then all open together.")
         case "verdict":
-            return Prompt("White or black? You decide" if master == "You" else f"{master} is judging this one")
+            return Prompt("White or black? You decide" if master is None else f"{master} is judging this one")
         case "tally":
             return Prompt("Who was right?", f"Koan {len(now.koans)} is {now.koans[-1].verdict.stone}.")
         case "guess":
@@ -47,18 +47,20 @@ def prompt_for(game: Game, actor: Actor) -> Prompt:
         case "answer":
             return _answering(game, master)
         case "correct" if now.correction:
-            return Prompt(f"Correct koan {now.correction.number}", "Make the picture match the bricks.")
+            then = f" Then {master} judges it." if now.master and master else ""
+            return Prompt(f"Correct koan {now.correction.number}", f"Make the picture match the bricks.{then}")
         case "apply" if now.correction and now.correction.verdict:
-            return Prompt(f"Koan {now.correction.number} will be {now.correction.verdict.stone}", "This follows:")
+            once = f", once {master} applies it" if now.master and master else ""
+            return Prompt(f"Koan {now.correction.number} is {now.correction.verdict.stone}", f"This follows{once}:")
     return Prompt(*ending_words(game, now))
 
 
-def _opening(game: Game, master: str) -> Prompt:
+def _opening(game: Game, master: str | None) -> Prompt:
     now = game.round
     if now.mode == "house":
         return _copying(game, "an opening koan")
     wanted = f"Now a {opposite(now.koans[0].verdict.stone)} one." if now.koans else "One white, one black."
-    return Prompt("Build two opening koans" if master == "You" else f"{master} builds the opening", wanted)
+    return Prompt("Build two opening koans" if master is None else f"{master} builds the opening", wanted)
 
 
 def _building(game: Game, turn: str) -> Prompt:
@@ -73,15 +75,15 @@ def _building(game: Game, turn: str) -> Prompt:
     return Prompt(title, "Or guess the rule: it is free." if game.guesses_are_free else "Build a koan and show it.")
 
 
-def _answering(game: Game, master: str) -> Prompt:
+def _answering(game: Game, master: str | None) -> Prompt:
     now = game.round
     if now.mode == "house":
         return _copying(game, "this counter-example")
     if now.bound is not None:
-        unless = "you build" if master == "You" else f"{master} builds"
+        unless = "you build" if master is None else f"{master} builds"
         guesser = game.name(now.guesses[-1].seat)
         return Prompt(f"{guesser} has it!", f"{bound_words(now.bound)} It wins, unless {unless} a bigger one.")
-    return Prompt("Disprove the guess" if master == "You" else f"{master} owes a counter-example")
+    return Prompt("Disprove the guess" if master is None else f"{master} owes a counter-example")
 
 
 def _copying(game: Game, what: str) -> Prompt:

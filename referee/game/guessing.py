@@ -54,14 +54,16 @@ def present(game: Game, chosen: Stone | None) -> Iterator[ev.Event]:
 
 
 def accept(game: Game, index: int) -> Iterator[ev.Event]:
-    offers = game.round.offers[:1] if game.round.mode == "house" else game.round.offers
+    offers = game.round.offers
+    if game.master and not game.round.opened and len(offers) == 1:
+        index = 0  # A Master who peeked at the pair cannot know that the second has since become the first.
     if index >= len(offers):
         raise Refused("The referee has no such koan to offer.")
     yield from shown_by_master(game, draft_of(offers[index].koan), offers[index].verdict)
 
 
 def lack(game: Game, piece: PieceKind) -> Iterator[ev.Event]:
-    offers = game.round.offers[:1] if game.round.mode == "house" else game.round.offers
+    offers = game.round.offers
     if not any((p.colour, p.shape) == (piece.colour, piece.shape) for offer in offers for p in offer.koan.pieces):
         raise Refused("The referee's koan has no such piece.")
     yield ev.PieceLacked(piece=piece)

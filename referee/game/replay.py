@@ -44,9 +44,9 @@ def _in_round(now: Round, event: ev.Event) -> Round:
         case ev.PieceLacked():
             return _secretly(now, offers=None, lacking=(*now.secrets.lacking, event.piece))
         case ev.Drafted(number=None):
-            return replace(_secretly(now, chosen_stone=None), bench=event.draft)
+            return replace(_secretly(now, chosen_stone=None), bench=event.draft, news=None)
         case ev.Drafted(number=int(number)):
-            return replace(now, correction=Correction(number, event.draft) if event.draft else None)
+            return replace(now, correction=Correction(number, event.draft) if event.draft else None, news=None)
         case ev.HoldSet():
             return replace(now, holding=event.holding)
         case ev.StoneChosen():
@@ -72,17 +72,19 @@ def _in_round(now: Round, event: ev.Event) -> Round:
                 return now
             return replace(now, koans=_amend(now.koans, len(now.koans), awarded=now.koans[-1].awarded | {event.seat}))
         case ev.TurnPassed():
-            return replace(now, turn=event.seat, built=False)
+            return replace(now, turn=event.seat, built=False, bench=None)
         case ev.Guessed():
             number = len(now.guesses) + 1
             guess = Guess(number, event.seat, event.guess, event.paid, len(now.koans), "open")
             now = replace(now, guesses=(*now.guesses, guess), news=None)
-            return now if event.refuted_by is None else _closed(now, outcome="refuted", koan=event.refuted_by)
+            if event.refuted_by is None:
+                return replace(now, bench=None)  # the bench is the Master's now
+            return _closed(now, outcome="refuted", koan=event.refuted_by)
         case ev.GuessProved():
             return replace(now, bound=event.bound)
         case ev.GuessReturned():
             outcome = "returned" if event.refuted_by is None else "refuted"
-            return _closed(now, outcome=outcome, koan=event.refuted_by, paid=False)
+            return _closed(replace(now, bench=None), outcome=outcome, koan=event.refuted_by, paid=False)
         case ev.PiecesAsked():
             return replace(_secretly(now, advice=None), shortage=event.pieces)
         case ev.Advised():

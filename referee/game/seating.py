@@ -70,7 +70,7 @@ def start(game: Game, actor: Actor, action: act.Start) -> Iterator[ev.Event]:
     master = action.master or (actor.seat if action.mode == "judge" else None) or game.next_master
     if not game.present:
         # Someone alone at the kiosk should not have to type a name first.
-        name = "Master" if action.mode == "judge" else "Student"
+        name = "Player 1"
         master = next((old.number for old in game.seats if old.name.casefold() == name.casefold()), None)
         yield from [ev.PresenceChanged(seat=master, present=True)] if master else seat(game, name, None)
         master = master or len(game.seats) + 1

@@ -152,14 +152,11 @@ class Round:
         return self.correction.draft if self.correction else self.bench
 
     @property
-    def opening_offers(self) -> tuple[Offer, ...]:
-        """The solver's opening koans whose stones are not on the table yet."""
-        marked = {koan.verdict.stone for koan in self.koans}
-        return tuple(offer for offer in self.secrets.offers or () if offer.verdict.stone not in marked)
-
-    @property
     def offers(self) -> tuple[Offer, ...]:
-        return (self.secrets.offers or ()) if self.opened else self.opening_offers
+        """The solver's koans that could be marked now. The house shows only one at a time."""
+        taken = set() if self.opened else {koan.verdict.stone for koan in self.koans}
+        offers = tuple(offer for offer in self.secrets.offers or () if offer.verdict.stone not in taken)
+        return offers[:1] if self.mode == "house" else offers
 
     @property
     def plan(self) -> Offer | None:

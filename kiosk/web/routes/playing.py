@@ -1,6 +1,7 @@
 """The routes that a phone and a kiosk share."""
 
 import asyncio
+import re
 from collections.abc import AsyncIterator, Awaitable, Callable
 from functools import partial
 from typing import Annotated
@@ -163,7 +164,8 @@ def playing_routes(find_screen: Callable[..., Awaitable[Screen]]) -> APIRouter:
     async def describe(number: int, screen: Annotated[Screen, asking]) -> Json:
         """What a marked koan physically is, piece by piece."""
         koan = screen.table.game.round.koan(number).draft.koan
-        return {"pieces": [" ".join(line.split()) for line in piece_list(koan).splitlines()] if koan else []}
+        lines = piece_list(koan).splitlines() if koan else []
+        return {"pieces": [re.sub(" {2,}", ": ", line.strip()) for line in lines]}
 
     @router.post("/understand")
     def understand(typed: Typed, screen: Annotated[Screen, asking]) -> Json:

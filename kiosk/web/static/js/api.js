@@ -12,8 +12,11 @@ export const newKey = () => crypto.getRandomValues(new BigUint64Array(2)).join("
 
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
+/** For a request that waits for the reader or the solver, or brings many photos. */
+export const SLOW = { seconds: 120 };
+
 /** A Blob is sent as it is, and any other body as JSON. `tries` above 1 is for requests that act only once. */
-export async function request(url, { method = "GET", body, headers = {}, tries = 1 } = {}) {
+export async function request(url, { method = "GET", body, headers = {}, tries = 1, seconds = 15 } = {}) {
   const json = body !== undefined && !(body instanceof Blob);
   let response;
   try {
@@ -21,12 +24,12 @@ export async function request(url, { method = "GET", body, headers = {}, tries =
       method,
       headers: json ? { "content-type": "application/json", ...headers } : headers,
       body: json ? JSON.stringify(body) : body,
-      signal: AbortSignal.timeout?.(body instanceof Blob || method === "GET" ? 120_000 : 70_000),
+      signal: AbortSignal.timeout?.(seconds * 1000),
     });
   } catch {
     if (tries <= 1) throw new ApiError("The referee cannot be reached. Check the Wi-Fi, and try again.", 0);
     await pause(700);
-    return request(url, { method, body, headers, tries: tries - 1 });
+    return request(url, { method, body, headers, tries: tries - 1, seconds });
   }
   if (response.ok) return response;
   const problem = await response.json().catch(() => ({ detail: response.statusText }));

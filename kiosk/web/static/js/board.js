@@ -3,9 +3,9 @@
 import { getJson } from "./api.js";
 import { h } from "./dom.js";
 import { act, can, game, nameOf, round } from "./game.js";
-import { attempt, closeSheet, openSheet, render } from "./page.js";
-import { photoUrl, picture } from "./pictures.js";
-import { button, capital, iconButton, note, row, stone } from "./widgets.js";
+import { attempt, closeSheet, openSheet } from "./page.js";
+import { photoUrl, picture, turnable } from "./pictures.js";
+import { button, capital, note, row, stone } from "./widgets.js";
 
 function tile(koan, onpick, { pressed, withStone } = {}) {
   const { number, standing, summary } = koan;
@@ -34,7 +34,7 @@ export function board() {
   const most = Math.max(...shelves.map(([, koans]) => koans.length));
   return h(
     ".board",
-    { class: most > 12 ? "packed" : most > 6 && "busy" },
+    { class: most > 12 ? "packed" : most > 6 ? "busy" : most <= 2 && "sparse" },
     shelves.map(([colour, koans]) =>
       h(
         "section.shelf",
@@ -56,10 +56,11 @@ export const guessLine = (guess) =>
 
 export function guesses() {
   const all = [...round().guesses].reverse();
+  const hints = round().hints.map((hint, index) => h("li.guess", hint, h("small", `Hint ${index + 1}`)));
   return h(
     "section.guesses",
     { "aria-label": "Past guesses", tabindex: 0 },
-    all.length ? h("ul", all.map(guessLine)) : note("Guesses at the rule will be listed here."),
+    all.length + hints.length ? h("ul", all.map(guessLine), hints) : note("Guesses at the rule will be listed here."),
   );
 }
 
@@ -75,7 +76,8 @@ export function origin({ role, seat, picks, corrected }) {
 }
 
 function openKoan({ number }) {
-  let [turns, lines] = [0, []];
+  const view = { turns: 0 };
+  let lines = [];
   const roundNumber = round().number;
   const koan = () => round().koans[number - 1];
   const correct = async () => (await act("reopen", { koan: number })) && closeSheet();
@@ -84,11 +86,7 @@ function openKoan({ number }) {
     const reason = koan().reason ?? game.secrets?.reasons[number - 1]?.reason;
     return h(
       ".closer",
-      h(
-        ".pane.drawn",
-        picture(koan(), { turns, numbered: true }),
-        koan().code && iconButton("turn", "Look from another side", () => ((turns = (turns + 1) % 4), render())),
-      ),
+      turnable(koan(), view, { labels: "numbers" }),
       h(
         ".scroll",
         h("ul.plain", lines.map((line) => h("li", line))),

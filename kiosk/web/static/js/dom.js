@@ -14,7 +14,9 @@ export function h(selector, ...rest) {
   if (allClasses) node.setAttribute("class", allClasses);
   node.properties = {};
   for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on") || PROPERTIES.has(name)) node[name] = node.properties[name] = value;
+    // A handler's result is dropped, as `false` would cancel the event.
+    if (name.startsWith("on")) node[name] = node.properties[name] = (event) => void value(event);
+    else if (PROPERTIES.has(name)) node[name] = node.properties[name] = value;
     else if (name.startsWith("aria-") && typeof value === "boolean") node.setAttribute(name, value);
     else if (name !== "class" && value !== false && value != null) node.setAttribute(name, value === true ? "" : value);
   }

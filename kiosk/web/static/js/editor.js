@@ -3,9 +3,9 @@
 import { h } from "./dom.js";
 import { act, can, game, round } from "./game.js";
 import { closeSheet, openSheet, render } from "./page.js";
-import { tappablePicture } from "./pictures.js";
+import { tappablePicture, turnButton } from "./pictures.js";
 import { allColours, colourChips, sameShape, shapeGroups, swatch } from "./pieces.js";
-import { button, field, iconButton, note, row, toggle } from "./widgets.js";
+import { button, capital, field, iconButton, note, row, toggle } from "./widgets.js";
 
 // Anticlockwise, as the drawing turns.
 const WAYS = ["x+", "y+", "x-", "y-"];
@@ -13,11 +13,13 @@ const ARROWS = ["down-right", "up-right", "up-left", "down-left"];
 
 export function openEditor(first) {
   let selected = first ?? round().draft?.doubts.find((doubt) => doubt.piece !== null)?.piece ?? Infinity;
-  let [turns, everything, firstColour] = [0, false, game.table.box.colours[0]];
+  let [everything, firstColour] = [false, game.table.box.colours[0]];
+  const view = { turns: 0 };
+  const [phase, marked] = [game.table.phase, round().koans.length];
   const pieces = () => round().draft?.pieces ?? [];
   const select = (index) => ((selected = index), render());
 
-  const mend = (kind, fields) => act("mend", { mend: { kind, piece: selected, ...fields } }, { settle: kind === "remove" });
+  const mend = (kind, fields) => act("mend", { mend: { kind, piece: selected, ...fields } }, { repeatable: kind === "move" });
   const add = async (fields) => (await mend("add", fields)) && select(pieces().length - 1);
 
   function appearance(piece) {
@@ -38,11 +40,14 @@ export function openEditor(first) {
     return [
       field(
         "Move",
-        ARROWS.map((arrow, view) => move(arrow, `Move ${arrow.replace("-", " and ")}`, WAYS[(view - turns + 4) % 4])),
+        ARROWS.map((arrow, seen) => move(arrow, `Move ${arrow.replace("-", " and ")}`, WAYS[(seen - view.turns + 4) % 4])),
         move("up", "Raise", "up"),
         move("down", "Lower", "down"),
         move("turn", "Turn the piece", "turn"),
       ),
+      splits.length > 0 && field("Split", splits.map((label, choice) => button(label, () => mend("split", { choice }), "small"))),
+      merges.length > 0 &&
+        field("Merge", merges.map((others, choice) => button(`with ${numbers(others)}`, () => mend("merge", { choice }), "small"))),
       field(
         "Add",
         ["on", "under", "beside"].map((place) =>
@@ -51,9 +56,6 @@ export function openEditor(first) {
         button("apart", () => add({ colour, shape, piece: null }), "small"),
         button("Remove", () => mend("remove"), "small danger"),
       ),
-      splits.length > 0 && field("Split", splits.map((label, choice) => button(label, () => mend("split", { choice }), "small"))),
-      merges.length > 0 &&
-        field("Merge", merges.map((others, choice) => button(`with ${numbers(others)}`, () => mend("merge", { choice }), "small"))),
     ];
   }
 
@@ -69,8 +71,8 @@ export function openEditor(first) {
         ".editor-koan",
         h(
           ".pane.drawn",
-          piece ? tappablePicture(draft, { turns, highlight: [selected], numbered: true }, select) : note("Pick a colour, then a size."),
-          piece && iconButton("turn", "Look from another side", () => ((turns = (turns + 1) % 4), render())),
+          piece ? tappablePicture(draft, { ...view, highlight: [selected], labels: "numbers" }, select) : note("Pick a colour, then a size."),
+          piece && turnButton(view),
         ),
         piece && h(".row.strip", { role: "group", "aria-label": "Pieces" }, pieces().map(chip)),
       ),
@@ -87,10 +89,10 @@ export function openEditor(first) {
   openSheet({
     title: () => {
       const index = Math.max(0, Math.min(selected, pieces().length - 1));
-      return pieces().length ? `${index + 1}: ${pieces()[index].name}` : "Enter a koan";
+      return pieces().length ? capital(pieces()[index].name) : "Enter a koan";
     },
     kind: "full",
-    while: () => Boolean(game.you) && can("mend"),
+    while: () => game.table?.phase === phase && round().koans.length === marked && can("mend"),
     tools: () => [
       can("undo") && round().draft && iconButton("undo", "Undo", () => act("undo")),
       button("Done", closeSheet, "primary small"),

@@ -4,6 +4,7 @@ import { h } from "./dom.js";
 import { act, can, game, link, round } from "./game.js";
 import { openHowToPlay, openWhatCounts } from "./how-to.js";
 import { invite } from "./invitation.js";
+import { openPeek } from "./master.js";
 import { closeSheet, closeSheets, openSheet, render } from "./page.js";
 import { colourLetters } from "./pictures.js";
 import { openAddPlayer, players } from "./players.js";
@@ -22,6 +23,7 @@ export function topBar(moreMenu = () => []) {
     { "data-key": "bar" },
     brand(),
     players(),
+    game.kiosk && game.you.master && game.table.phase !== "rule" && iconButton("eye", "Peek, for the Master only", openPeek),
     can("undo") && iconButton("undo", `Undo ${game.table.undo}`, () => act("undo")),
     iconButton("menu", "Menu", () => openMenu(moreMenu)),
   );
@@ -58,7 +60,6 @@ function openMenu(moreMenu) {
         can("reveal") && entry("Reveal the rule", reveal),
         moreMenu(entry),
       ),
-      round()?.hints.map((hint, index) => note(`Hint ${index + 1}: ${hint}`)),
       h(
         ".row",
         toggle("Letters on colours", colourLetters.on, () => ((colourLetters.on = !colourLetters.on), render())),

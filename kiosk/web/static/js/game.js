@@ -1,14 +1,13 @@
 // This screen's link to its table: the latest view, and the way to act on it. The server holds all the rules.
 
 import { getJson, newKey, pause, postJson, request } from "./api.js";
-import { attempt, render } from "./page.js";
+import { attempt, render, settle } from "./page.js";
 
 const SILENCE_MS = 25_000;
-const SETTLE_MS = 300;
 
 /** `refusal` is the status with which the server turned this screen away, if it did. */
 export const game = { base: "", kiosk: false, about: null, table: null, you: null, secrets: null };
-export const link = { online: true, refusal: null, sending: false, onchange: () => {} };
+export const link = { online: true, refusal: null, onchange: () => {} };
 
 export const can = (action) => game.you.can.includes(action);
 export const round = () => game.table.round;
@@ -19,6 +18,7 @@ export const present = () => game.table.players.filter((someone) => someone.pres
 let source = null;
 let watchdog = null;
 let viewsHeard = 0;
+let sending = false;
 
 export function connect() {
   source?.close();
@@ -29,7 +29,7 @@ export function connect() {
     watchdog = setTimeout(connect, SILENCE_MS);
   };
   heard();
-  opened.onmessage = async (event) => {
+  opened.onmessage = (event) => {
     heard();
     viewsHeard++;
     link.online = true;
@@ -84,22 +84,21 @@ async function fetchSecrets(revision) {
 }
 
 /** Posts something that answers with the view. It is sent again if the network drops it, and still acts once. */
-export async function send(path, body, { settle = true } = {}) {
-  if (link.sending) return false;
-  link.sending = true;
-  const started = performance.now();
-  // The second tap of a double tap must not land on whatever button takes the first one's place.
-  document.documentElement.classList.add("settling");
+export async function send(path, body, { repeatable = false, seconds } = {}) {
+  if (sending) return false;
+  setSending(true);
+  if (!repeatable) settle();
   const heardBefore = viewsHeard;
-  const done = await attempt(async () => {
-    const view = await postJson(`${game.base}/${path}`, body, { tries: 4 }).finally(() => (link.sending = false));
+  return attempt(async () => {
+    const view = await postJson(`${game.base}/${path}`, body, { tries: 4, seconds }).finally(() => setSending(false));
     // The stream is in order, so the answer is needed only if the stream has brought nothing as new.
     const newer = view.table.code === game.table?.code && view.table.moment > game.table.moment;
     if (viewsHeard === heardBefore || newer) show(view);
   });
-  const left = settle ? started + SETTLE_MS - performance.now() : 0;
-  setTimeout(() => link.sending || document.documentElement.classList.remove("settling"), Math.max(0, left));
-  return done;
+}
+
+function setSending(now) {
+  sending = document.documentElement.classList.toggle("sending", now);
 }
 
 // These mean the same whatever else has happened meanwhile.

@@ -18,10 +18,10 @@ export function howToPlay() {
     step(
       [marked(RED_ON_BLUE, "Red on blue has a white stone", "white"), marked(YELLOW_ON_GREEN, "Yellow on green has a black stone", "black")],
       "Look.",
-      "White follows a secret rule. Black does not.",
+      "White obeys a secret rule.",
     ),
-    step([drawn(TOWER, "A tower of three bricks"), h("span.ask", "?")], "Build", "a koan to test your idea. It gets its stone."),
-    step([h("span.bubble", "It has a red piece!"), stone("green", "large")], "Guess", "the rule. The first to be right wins."),
+    step([drawn(TOWER, "A tower of three bricks"), h("span.ask", "?")], "Build", "a koan to test your idea."),
+    step([h("span.bubble", "It has a red piece!"), stone("green", "large")], "Guess", "the rule. Be right, and win."),
   );
 }
 

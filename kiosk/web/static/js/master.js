@@ -10,15 +10,16 @@ import { button, field, icon, note, row, stone, stoneButtons, waiting } from "./
 
 const OFFER_NAMES = ["A", "B"];
 
-function verdictLine({ stone: colour, reason }, lead = "") {
-  return h("p.verdict", stone(colour), h("span", h("b", `${lead}${colour}. `), reason));
+/** The reason speaks of pieces by number, so the koan goes with it. */
+function verdictLine(koan, { stone: colour, reason }, name) {
+  return h(".verdict", picture(koan, { labels: "large" }), h("p", h("b", stone(colour), ` ${name} is ${colour}. `), reason));
 }
 
 function onTheBench({ draft, chosen_stone: chosen }) {
-  if (!draft) return null;
+  if (!draft || !round().draft?.code) return null;
   const doubts = draft.doubts_matter;
   return [
-    verdictLine(draft.verdict, "This koan is "),
+    verdictLine(round().draft, draft.verdict, "This koan"),
     chosen && chosen !== draft.verdict.stone && note(`You have overridden that: it will get a ${chosen} stone.`),
     draft.counters_guess !== null && note(draft.counters_guess ? "It disproves the guess." : "The guess agrees, so it disproves nothing."),
     doubts.length > 0 && note(doubts.includes(true) ? "A doubt could change this stone." : "No doubt changes this stone."),
@@ -47,7 +48,7 @@ function secretContent(secrets, tappable) {
   return [
     h("p.rule", rule.reading ?? rule.text, " ", h("span.tag", rule.reading ? rating : "judged by hand")),
     onTheBench(secrets),
-    latest && verdictLine(latest, `Koan ${round().news.koan} is `),
+    latest && verdictLine(round().koans[round().news.koan - 1], latest, `Koan ${round().news.koan}`),
     offered(secrets, tappable),
     advice?.length > 0 && note(`Best to take apart: koan ${advice.join(", ")}.`),
   ];
@@ -102,9 +103,7 @@ export function openPeek() {
         onpointerup: release,
         onpointerleave: release,
         onpointercancel: release,
-        onkeydown: (event) => {
-          if ([" ", "Enter"].includes(event.key)) hold();
-        },
+        onkeydown: (event) => [" ", "Enter"].includes(event.key) && hold(),
         onkeyup: release,
         onblur: () => queueMicrotask(release),
         oncontextmenu: (event) => event.preventDefault(),

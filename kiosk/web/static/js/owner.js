@@ -1,6 +1,6 @@
 // The owner's settings. The PIN stays in this page's memory only, and goes with each request.
 
-import { getJson, request } from "./api.js";
+import { SLOW, getJson, request } from "./api.js";
 import { h } from "./dom.js";
 import { attempt, closeSheet, openSheet, startPage } from "./page.js";
 import { TextLine } from "./typing.js";
@@ -19,9 +19,12 @@ async function load() {
   const settings = await getJson("/api/owner/settings", asOwner());
   const [tables, games] = await Promise.all(["tables", "games"].map((part) => getJson(`/api/owner/${part}`, asOwner())));
   shown = { settings, tables, games };
-  // On a kiosk, this page must not stay open for the next customer.
+}
+
+/** On a kiosk, this page must not stay open for the next customer. */
+function putOffLeaving() {
   clearTimeout(lockTimer);
-  lockTimer = setTimeout(() => location.assign("/"), LOCK_MS);
+  lockTimer = setTimeout(() => location.replace("/"), LOCK_MS);
 }
 
 const change = (path, options, then = () => {}) =>
@@ -33,7 +36,7 @@ const change = (path, options, then = () => {}) =>
 
 function download(path, name) {
   attempt(async () => {
-    const href = URL.createObjectURL(await (await request(`/api/owner/games/${path}`, asOwner())).blob());
+    const href = URL.createObjectURL(await (await request(`/api/owner/games/${path}`, asOwner(SLOW))).blob());
     h("a", { href, download: name }).click();
   });
 }
@@ -107,4 +110,9 @@ function page() {
   );
 }
 
+addEventListener("pointerdown", putOffLeaving);
+addEventListener("keydown", putOffLeaving);
+// The browser may keep a page for its Back button, PIN and all.
+addEventListener("pageshow", (event) => event.persisted && location.reload());
+putOffLeaving();
 startPage(page);

@@ -5,10 +5,12 @@ import { h, patchChildren } from "./dom.js";
 import { iconButton } from "./widgets.js";
 
 const TOAST_MS = 7000;
+const SETTLE_MS = 250;
 const sheets = [];
 let draw = () => [];
 let toast = null;
 let sheetCount = 0;
+let settling = null;
 
 export function startPage(drawPage) {
   draw = drawPage;
@@ -17,10 +19,23 @@ export function startPage(drawPage) {
 
 export function render() {
   while (sheets.length && sheets.at(-1).while?.() === false) sheets.pop().onclose?.();
-  const sheet = sheets.at(-1);
+  const [sheet, focused] = [sheets.at(-1), document.activeElement];
   patchChildren(document.body, [h(".page", { "data-key": "page" }, draw()), sheet ? drawSheet(sheet) : drawToast()]);
   const dialog = document.querySelector("dialog");
   if (dialog && !dialog.open) dialog.showModal();
+  if (!focused?.isConnected && document.activeElement === document.body) {
+    document.querySelector(dialog ? "dialog h2" : ".prompt h1")?.focus({ preventScroll: true });
+  }
+}
+
+/** The second tap of a double tap must not land on whatever button has taken the first one's place. */
+export function settle() {
+  clearTimeout(settling);
+  document.documentElement.classList.add("settling");
+  settling = setTimeout(() => {
+    settling = null;
+    document.documentElement.classList.remove("settling");
+  }, SETTLE_MS);
 }
 
 /** `title` and `body` are drawn afresh on each update. The sheet closes by itself once `while` is false. */
@@ -28,10 +43,12 @@ export function openSheet(sheet) {
   const opener = document.activeElement;
   sheets.push({ ...sheet, key: `sheet-${++sheetCount}`, opener });
   toast = null;
+  settle();
   render();
 }
 
 export function closeSheet() {
+  settle();
   const sheet = sheets.pop();
   sheet?.onclose?.();
   render();
@@ -42,7 +59,7 @@ export function closeSheets() {
   while (sheets.length) closeSheet();
 }
 
-export function complain(message) {
+function complain(message) {
   const shown = (toast = { message });
   setTimeout(() => toast === shown && dismiss(), TOAST_MS);
   render();
@@ -77,7 +94,7 @@ function drawSheet(sheet) {
     event.preventDefault();
     closeSheet();
   };
-  const onclick = (event) => event.target.localName === "dialog" && closeSheet();
+  const onclick = (event) => event.target.localName === "dialog" && !settling && closeSheet();
   return h(
     "dialog.sheet",
     { "data-key": sheet.key, class: sheet.kind, "aria-labelledby": "sheet-title", oncancel, onclick },

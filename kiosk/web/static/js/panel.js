@@ -2,13 +2,15 @@
 
 import { benchTools, hasKoan, photoPane, readingPane, remarks, secondLook } from "./bench.js";
 import { koanGrid } from "./board.js";
+import { hasCamera } from "./camera.js";
 import { h } from "./dom.js";
 import { act, can, game, nameOf, player, round } from "./game.js";
 import { whatCounts } from "./how-to.js";
 import { nextRoundButtons } from "./lobby.js";
 import { openByHand, openPeek } from "./master.js";
 import { openSheet, render } from "./page.js";
-import { picture } from "./pictures.js";
+import { turnable } from "./pictures.js";
+import { shapeName } from "./pieces.js";
 import { openRecap } from "./recap.js";
 import { openLack, openTakeApart } from "./shortage.js";
 import { mainSource, upload } from "./sources.js";
@@ -20,24 +22,24 @@ let picked = {};
 
 function mine() {
   const moment = `${game.table.code} ${round().number} ${round().koans.length} ${game.table.phase}`;
-  if (picked.moment !== moment) picked = { moment, vote: null, right: new Set() };
+  if (picked.moment !== moment) picked = { moment, turns: 0, vote: null, right: new Set() };
   return picked;
 }
 
 const offer = (action, label, kind = "", fields = {}) => can(action) && button(label, () => act(action, fields), kind);
-const peek = () => game.kiosk && game.you.master && button([icon("eye"), "Peek"], openPeek, "small");
 const guess = (kind) => can("guess") && button("Guess the rule", openGuess, kind);
 
 function stage() {
   if (upload.busy || game.table.reading) return h(".stage", waiting("Reading the koan"));
   const { plan, news, koans } = round();
   const panes = [
-    plan && h(".pane.drawn.plan", picture(plan), stone(plan.stone, "large")),
+    plan && turnable(plan, mine(), {}, stone(plan.stone, "large")),
     plan ? (readingPane() ?? photoPane()) : [photoPane(), readingPane()],
   ].flat().filter(Boolean);
   const latest = news?.koan && koans[news.koan - 1];
   if (latest && !round().draft && !plan) {
-    panes.push(h(".pane.drawn", { "data-key": `koan-${latest.number}` }, picture(latest), stone(latest.stone, "large placed")));
+    const placed = h("span.stone.large.placed", { class: latest.stone, "data-key": latest.number });
+    panes.push(turnable(latest, mine(), {}, placed));
   }
   return h(".stage", { class: !panes.length && "empty" }, panes);
 }
@@ -57,12 +59,12 @@ function building() {
     const call = (type, name, gloss, kind) => offer(type, [name, h("small", gloss)], `${kind} call`);
     const phones = game.table.players.some((someone) => someone.phone && someone.seat !== round().master);
     return {
-      tools: benchTools(peek(), phones && offer("call_mondo", "Real stones", "small", { fists: true })),
+      tools: benchTools(phones && offer("call_mondo", "Use fists", "small", { fists: true })),
       actions: [call("call_master", "Master", "tell me", "primary"), call("call_mondo", "Mondo", "we all vote", "primary")],
     };
   }
   return {
-    tools: benchTools(hold, offer("hint", "Hint", "small"), peek()),
+    tools: benchTools(hold, offer("hint", "Hint", "small")),
     remark: secondLook(),
     actions: [can("show") && mainSource(), guess(can("show") ? "" : "primary")],
   };
@@ -73,14 +75,15 @@ function copying() {
   if (!plan) return { stage: h(".stage", waiting()) };
   return {
     tools: benchTools(can("lack") && button("We lack a piece", () => openLack([plan]), "small")),
-    actions: [can("show") && mainSource(""), offer("accept", "It is built", "primary")],
+    remark: !hasKoan() && note(plan.needs.map(({ count, colour, shape }) => `${count} ${colour} ${shapeName(shape)}`).join(" · ")),
+    actions: [can("show") && (!game.kiosk || hasCamera()) && mainSource(""), offer("accept", "It is built", "primary")],
   };
 }
 
 function presenting(label, ...others) {
   if (round().mode === "house") return copying();
   if (!game.you.master && !can("show")) return {};
-  if (hasKoan()) return { tools: benchTools(peek()), actions: marking("present", label) };
+  if (hasKoan()) return { tools: benchTools(), actions: marking("present", label) };
   const suggestion = game.kiosk && game.you.master && round().bound === null && button([icon("eye"), "Suggest one"], openPeek);
   return { tools: benchTools(...others), actions: [round().bound === null && mainSource(), suggestion] };
 }
@@ -160,7 +163,7 @@ const PHASES = {
   verdict: () => ({ actions: can("choose_stone") && stoneButtons((colour) => act("choose_stone", { stone: colour })) }),
   tally: tallying,
   guess: () => ({
-    tools: row(offer("hint", "Hint", "small"), peek()),
+    tools: row(offer("hint", "Hint", "small")),
     actions: can("guess") && [guess("primary"), offer("end_turn", "End turn")],
   }),
   answer: answering,
@@ -173,12 +176,11 @@ const PHASES = {
 };
 
 function news() {
-  const { news, draft, plan, shortage } = round();
-  if (shortage) {
-    return h(".news", h("p", h("b", `Wanted: ${shortage}`)), can("take_apart") && button("Take apart", openTakeApart, "small"));
-  }
-  if (!news || draft || (plan && !news.stone)) return null;
-  return h(".news", news.stone && stone(news.stone), h("p", h("b", news.title), news.detail && h("small", news.detail)));
+  const { news, shortage } = round();
+  return [
+    news && h(".news", news.stone && stone(news.stone), h("p", h("b", news.title), news.detail && h("small", news.detail))),
+    shortage && h(".news", h("p", `Wanted: ${shortage}`), can("take_apart") && button("Take apart", openTakeApart, "small")),
+  ];
 }
 
 export function panel() {
@@ -187,10 +189,11 @@ export function panel() {
   return h(
     "section.panel",
     { "aria-label": "What to do next" },
-    h(".told", { "aria-live": "polite", "data-key": "told" }, news(), h(".prompt", h("h1", title), detail && h("p", detail)), parts.lead),
+    h(".told", { "aria-live": "polite", "data-key": "told" }, news(), h(".prompt", h("h1", { tabindex: -1 }, title), detail && h("p", detail)), parts.lead),
     parts.stage ?? stage(),
     h(".remarks", { "aria-live": "polite", "data-key": "remarks" }, parts.remark || remarks()),
-    h(".tools", { "data-key": "tools" }, parts.tools),
-    h(".row.actions", { "data-key": "actions" }, parts.actions),
+    // New buttons for each phase, so that the keyboard's focus cannot end up on one that nobody chose.
+    h(".tools", { "data-key": `tools-${game.table.phase}` }, parts.tools),
+    h(".row.actions", { "data-key": `actions-${game.table.phase}` }, parts.actions),
   );
 }

@@ -4,6 +4,7 @@ import { request } from "./api.js";
 import { h } from "./dom.js";
 import { game } from "./game.js";
 import { render } from "./page.js";
+import { iconButton } from "./widgets.js";
 
 export const colourLetters = {
   get on() {
@@ -14,8 +15,7 @@ export const colourLetters = {
   },
 };
 
-function drawingUrl(code, { turns = 0, highlight = [], numbered = false } = {}) {
-  const labels = numbered ? "numbers" : colourLetters.on ? "colours" : "none";
+function drawingUrl(code, { turns = 0, highlight = [], labels = colourLetters.on ? "colours" : "none" } = {}) {
   const query = new URLSearchParams([["koan", code], ["turns", turns], ["labels", labels]]);
   for (const piece of highlight) query.append("highlight", piece);
   return `${game.base}/drawing.svg?${query}`;
@@ -28,6 +28,13 @@ export function picture(koan, options) {
   const src = koan.code ? drawingUrl(koan.code, options) : photoUrl(koan.photos[0]);
   return h("img.picture", { src, alt: koan.summary, draggable: "false" });
 }
+
+/** Turns the drawing a quarter round, by way of `view.turns`. */
+export const turnButton = (view) =>
+  iconButton("turn", "Look from another side", () => ((view.turns = (view.turns + 1) % 4), render()));
+
+export const turnable = (koan, view, options, ...extras) =>
+  h(".pane.drawn", picture(koan, { ...options, turns: view.turns }), koan.code && turnButton(view), extras);
 
 /** A drawing whose pieces can be tapped. */
 export function tappablePicture(koan, options, onpiece) {

@@ -7,12 +7,12 @@ import { button, toggle } from "./widgets.js";
 const BRICK = 3;
 
 export const sameShape = (a, b) => String(a) === String(b);
-export const shapeName = ([width, length, height]) => `${width}×${length} ${height === BRICK ? "brick" : "plate"}`;
+export const shapeName = ([width, length, height]) => `${width}x${length} ${height === BRICK ? "brick" : "plate"}`;
 export const allColours = () => game.about.colours.map((colour) => colour.name);
 
 export function swatch(colour) {
   const { fill } = game.about.colours.find((known) => known.name === colour);
-  return h("svg.swatch", { viewBox: "0 0 10 10", "aria-hidden": true }, h("path", { d: "M0 0h10v10H0z", fill }));
+  return h("svg.swatch", { viewBox: "0 0 10 10", preserveAspectRatio: "none", "aria-hidden": true }, h("path", { d: "M0 0h10v10H0z", fill }));
 }
 
 export const colourChips = (colours, isChosen, onpick) =>
@@ -21,7 +21,7 @@ export const colourChips = (colours, isChosen, onpick) =>
 /** Bricks and plates apart, as [label, chips] for each that there are any of. */
 export function shapeGroups(shapes, isChosen, onpick) {
   const chip = (shape) =>
-    button(`${shape[0]}×${shape[1]}`, () => onpick(shape), "chip size", {
+    button(`${shape[0]}x${shape[1]}`, () => onpick(shape), "chip size", {
       "aria-pressed": isChosen(shape),
       "aria-label": shapeName(shape),
     });

@@ -44,7 +44,7 @@ function openPlayer(seat) {
     const { phone, stones, has_voted: voted } = player(seat);
     const [own, movable] = [seat === game.you.seat, game.you.moves.includes(seat)];
     const student = playing() && round().master !== seat;
-    const leaving = `${own ? "Leave the game" : "Has left the game"}${playing() && !student ? " (ends the round)" : ""}`;
+    const leaving = `${own ? "Leave the game" : "Mark as gone"}${playing() && !student ? " (ends the round)" : ""}`;
     return h(
       ".menu",
       note(phone ? "Plays on a phone." : "Plays with no phone.", student && ` Green stones: ${stones}.`),

@@ -18,7 +18,7 @@ function body() {
   const entry = (koan) => [
     h(
       "li.recapped",
-      picture(koan, { numbered: true }),
+      picture(koan, { labels: "large" }),
       h("div", h("b", stone(koan.stone), `Koan ${koan.number} is ${koan.stone}`), koan.reason && h("p", koan.reason), note(origin(koan))),
     ),
     guessesAfter(koan.number),

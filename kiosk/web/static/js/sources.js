@@ -1,6 +1,6 @@
 // The ways in which a koan gets to the referee: a camera, a photo file, or a sample picture.
 
-import { newKey } from "./api.js";
+import { SLOW, newKey } from "./api.js";
 import { hasCamera } from "./camera.js";
 import { h } from "./dom.js";
 import { can, game, send } from "./game.js";
@@ -26,7 +26,7 @@ async function shrunk(file) {
 async function read(path, otherSide, file) {
   upload.busy = true;
   render();
-  const done = await send(`${path}?key=${newKey()}&other_side=${otherSide}`, file && (await shrunk(file)));
+  const done = await send(`${path}?key=${newKey()}&other_side=${otherSide}`, file && (await shrunk(file)), SLOW);
   upload.busy = false;
   render();
   return done;
@@ -56,7 +56,9 @@ export function mainSource(kind = "primary") {
   return button([icon("camera"), game.kiosk ? "Read the koan" : "Photograph it"], photograph, kind);
 }
 
+/** A café's kiosk has a camera, and no business opening its own files to customers. */
 export const fileSource = () =>
+  !hasCamera() &&
   button(game.kiosk ? "Photo file" : "From gallery", () => pickPhoto({ otherSide: false, around: (step) => step() }), "small");
 
 export function openSamples() {

@@ -33,9 +33,7 @@ export class TextLine {
       spellcheck: "false",
       autofocus: true,
       oninput: (event) => this.set(event.target.value),
-      onkeydown: (event) => {
-        if (event.key === "Enter") this.onenter();
-      },
+      onkeydown: (event) => event.key === "Enter" && this.onenter(),
       ...attributes,
     });
   }

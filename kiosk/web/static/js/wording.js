@@ -1,6 +1,6 @@
 // Wording a rule or a guess. Nothing counts until one of the referee's read-backs is tapped.
 
-import { getJson, postJson } from "./api.js";
+import { SLOW, getJson, postJson } from "./api.js";
 import { h } from "./dom.js";
 import { act, can, game, nameOf, round } from "./game.js";
 import { attempt, closeSheet, openSheet, render } from "./page.js";
@@ -46,7 +46,8 @@ function composer({ label, verb, byHand, onagree }) {
     const { text, readings, suggestions, completions, message, marked } = heard;
     const agree = (reading) => () => onagree(text, reading);
     const typed = text.trim() !== "";
-    const offered = readings.length ? completions : [...new Set([...completions, ...suggestions])];
+    const finished = readings.length > 0 && !text.endsWith(" ");
+    const offered = finished ? [] : [...new Set([...completions, ...suggestions])];
     // What was heard of older text stays in view, so that nothing jumps about, but it cannot be tapped.
     return h(
       ".answers",
@@ -95,7 +96,7 @@ export function openRule() {
   async function deal(difficulty) {
     const dealt = (deck = { difficulty, cards: null });
     render();
-    const done = await attempt(async () => Object.assign(dealt, await getJson(`${game.base}/deck?difficulty=${difficulty}`)));
+    const done = await attempt(async () => Object.assign(dealt, await getJson(`${game.base}/deck?difficulty=${difficulty}`, SLOW)));
     if (!done) dealt.cards = [];
     render();
   }
