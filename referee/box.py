@@ -121,6 +121,8 @@ def _tidy(text: str) -> str:
 
 def _box_of(written: Mapping[str, object], stem: str) -> Box:
     table = {re.sub("[ -]", "_", _tidy(key)).replace("color", "colour"): value for key, value in written.items()}
+    if len(table) < len(written):
+        raise BoxError("a key is given twice, in two spellings")
     if unknown := sorted(table.keys() - _KEYS):
         raise BoxError(f"unknown key {unknown[0]!r}; the keys are {', '.join(_KEYS)}")
     colours = tuple(map(_colour, _texts(table, "colours")))
@@ -168,6 +170,8 @@ def _shape(size: str, height: int) -> Shape:
 def _stock(written: object, box: Box) -> tuple[tuple[Kind, int], ...]:
     if not isinstance(written, dict):
         raise BoxError('stock must be a table: [stock], then lines like each = 4 or "red 2x4 brick" = 6')
+    if misplaced := sorted(written.keys() & _KEYS):
+        raise BoxError(f"{misplaced[0]} must come above [stock]")
     lines = {_tidy(key): _whole(count, f"the stock of {key!r}") for key, count in written.items()}
     counts = dict.fromkeys(box.kinds(), lines.pop("each")) if "each" in lines else {}
     for key, count in lines.items():

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import accumulate, islice, product
+from itertools import accumulate, count, islice, product
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from referee.catalogue import COLOURS
@@ -25,6 +25,7 @@ MAX_CHARACTERS = 1200
 MAX_WORDS = 120
 MAX_NESTING = 6
 MAX_READINGS = 8
+_WORDS_SURELY_WITHIN_LIMITS = 45
 _MOST_TYPOS = 4
 _MOST_RESPELLINGS = 10
 _MOST_SUGGESTIONS = 3
@@ -73,7 +74,7 @@ def parse(text: str, box: "Box | None" = None) -> Parsed:
     """Never raises. The box adds its own colour names, and says which "all the colours" are."""
     if len(text) > MAX_CHARACTERS:
         return Parsed("unknown", message=f"That is too long: a rule may have {MAX_CHARACTERS} characters at most.")
-    if max(accumulate((c in "([") - (c in ")]") for c in text), default=0) > MAX_NESTING:
+    if _nesting(text) > MAX_NESTING:
         return Parsed("unknown", message=f"Brackets may be nested {MAX_NESTING} deep at most.")
     if not any(character.isalnum() for character in text):
         return Parsed("unknown", message="Type a rule, such as: there is a red piece.")
@@ -86,6 +87,10 @@ def parse(text: str, box: "Box | None" = None) -> Parsed:
         return Parsed("unknown", message="Which colours are all the colours? Name them, or choose a box.")
     except TooTangledError:
         return Parsed("unknown", message="That is too long or tangled to follow. Try fewer, shorter parts.")
+
+
+def _nesting(text: str) -> int:
+    return max(accumulate((c in "([") - (c in ")]") for c in text), default=0)
 
 
 def is_understood(text: str, box: "Box | None" = None) -> bool:
@@ -103,6 +108,7 @@ def _vocabulary(colours: tuple[str, ...] = COLOURS) -> frozenset[str]:
 
 class _Reader:
     def __init__(self, colours: tuple[str, ...]) -> None:
+        self._steps = count()
         self._box_colours = colours
         self._colours = {*colours, *COLOURS}
         self._vocabulary = _vocabulary(colours)
@@ -135,9 +141,16 @@ class _Reader:
         if len(rules) > MAX_READINGS:  # the ends are the plain ones: all "exactly", and all "at least"
             rules = rules[: MAX_READINGS // 2] + rules[-MAX_READINGS // 2 :]
         readings = tuple(Reading(rule, read_back(rule)) for rule in rules)
-        if any(len(r.text) > MAX_CHARACTERS or len(words.cut(sentence(r.rule))) > MAX_WORDS for r in readings):
+        if not all(map(self._can_be_typed, readings)):
             raise TooTangledError
         return Parsed("ok", readings) if len(readings) == 1 else Parsed("ambiguous", readings, "Which do you mean?")
+
+    def _can_be_typed(self, reading: Reading) -> bool:
+        """A read-back is longer than what was typed, and must stay within the limits too."""
+        body = words.cut(sentence(reading.rule))
+        if len(reading.text) > MAX_CHARACTERS or _nesting(reading.text) > MAX_NESTING:
+            return False
+        return len(body) <= _WORDS_SURELY_WITHIN_LIMITS or self.rules(body) == [reading.rule]
 
     def _knows(self, word: words.Word) -> bool:
         return not word.text.isalpha() or word.text in self._vocabulary or words.is_named(word.text, self._colours)
@@ -145,7 +158,7 @@ class _Reader:
     def _chart(self, tokens: Sequence[Token]) -> Chart:
         if len(tokens) > MAX_WORDS:
             raise TooTangledError
-        return grammar().chart(tokens)
+        return grammar().chart(tokens, self._steps)
 
     def rules(self, *spellings: Sequence[words.Word]) -> list[t.Rule]:
         matches = [match for spelling in spellings for match in self._matches(words.tokens(spelling, self._colours))]
@@ -203,7 +216,8 @@ class _Reader:
         marked = _merged(text, [(word.start, word.end) for word in unknown or left_over or typed])
         quoted = ", ".join(f'"{text[first:last]}"' for first, last in marked)
         message = f"I do not know {quoted}." if unknown else f"I could not follow {quoted}."
-        return Parsed("unknown", (), message, marked, tuple(Reading(rule, read_back(rule)) for rule in near))
+        suggestions = (Reading(rule, read_back(rule)) for rule in near)
+        return Parsed("unknown", (), message, marked, tuple(filter(self._can_be_typed, suggestions)))
 
 
 def _respellings(

@@ -325,7 +325,8 @@ def _studs(check: t.Check) -> str:
 def _linked(link: t.Link, check: t.Check | None, other: t.Trait) -> str:
     """Of two links, the second reads best after the noun: "on another piece of the same colour"."""
     parts = sorted(b.conjuncts(link), key=lambda part: (not isinstance(part, t.Relation), isinstance(part, t.Ranked)))
-    is_plain = " that " not in noun(other) and all(isinstance(part, t.Relation | t.Alike | t.Ranked) for part in parts)
+    is_bare = " that " not in noun(other) and not isinstance(other, t.Extreme)
+    is_plain = is_bare and all(isinstance(part, t.Relation | t.Alike | t.Ranked) for part in parts)
     if len(parts) == 2 and check and is_plain:
         first, second = parts
         if isinstance(second, t.Ranked) and check == b.NONE and "=" in second.operator:  # not "no bigger than no piece"

@@ -69,7 +69,7 @@ class Bank(World[Truths, Numbers]):
         return self.total(truth.astype(np.int64) for truth in truths)
 
     def total(self, numbers: Iterable[Numbers]) -> Numbers:
-        return reduce(np.add, numbers, self.constant(0))
+        return sum(numbers, self.constant(0))
 
     def greatest(self, numbers: Iterable[Numbers]) -> Numbers:
         return reduce(np.maximum, numbers)
@@ -78,7 +78,7 @@ class Bank(World[Truths, Numbers]):
         return reduce(np.minimum, numbers)
 
     def excess(self, a: Numbers, b: Numbers) -> Numbers:
-        return np.maximum(a - b, 0)
+        return (a - b) * (a > b)
 
     def times(self, factor: int, number: Numbers) -> Numbers:
         return factor * number

@@ -6,12 +6,12 @@ An action returns a value, a list of rival values, or None to reject the match.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from heapq import heappop, heappush
-from itertools import count, product
+from itertools import product
 from typing import Any, NamedTuple
 
-MOST_STEPS = 30_000
+MOST_STEPS = 40_000
 # A dearer value is kept for a while, because a later action may reject the cheaper one.
 _MARGIN = 2
 _MOST_RIVALS = 16
@@ -97,10 +97,9 @@ class Grammar:
                 if option != symbol:
                     self._choices_with[option].append(symbol)
 
-    def chart(self, tokens: Sequence[Token]) -> Chart:
-        """For each position, everything that starts there."""
+    def chart(self, tokens: Sequence[Token], steps: Iterator[int]) -> Chart:
+        """For each position, everything that starts there. `steps` counts the work, and may be shared by calls."""
         chart: Chart = [{} for _ in range(len(tokens) + 1)]
-        steps = count()
         for start in reversed(range(len(tokens))):
             self._fill(chart, start, tokens[start], steps)
             if tokens[start].symbol in PASSABLE:
@@ -109,7 +108,7 @@ class Grammar:
                     chart[start].setdefault(symbol, []).extend(ignoring)
         return chart
 
-    def _fill(self, chart: Chart, start: int, token: Token, steps: "count[int]") -> None:
+    def _fill(self, chart: Chart, start: int, token: Token, steps: Iterator[int]) -> None:
         # Shortest first, then cheapest, so that the first value found for a span is its best.
         agenda: list[tuple[int, int, int, str, Any]] = []
         for symbol in (token.symbol, *self._choices_with.get(token.symbol, ())):

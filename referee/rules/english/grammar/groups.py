@@ -12,7 +12,7 @@ from referee.rules.english.composing import (
 from referee.rules.english.grammar.clauses import ALL_PIECES, floating_all
 from referee.rules.english.grammar.koans import high, per
 from referee.rules.english.grammar.nouns import PIECES
-from referee.rules.english.phrases import Amount, Phrase, Said
+from referee.rules.english.phrases import Amount, NounPhrase, Phrase, Said
 
 
 class Groups(NamedTuple):
@@ -23,16 +23,41 @@ class Groups(NamedTuple):
 
 
 def _groups(groups: Groups, rule: t.Rule) -> t.Rule | None:
+    """ "Every layer has a piece on a red one" looks beyond the layer, so there the layer cannot be taken alone."""
+    looks_beyond = any(isinstance(node, t.Relation) or node in (b.TOP, b.TOP_LAYER) for node in rule.walk())
+    if groups.feature in ("stack", "cluster") or not looks_beyond:
+        return _alone(groups, rule)
+    if isinstance(rule, t.Has) and isinstance(rule.quantity, t.Count) and rule.check == b.SOME:
+        return _reached(groups, rule.quantity.trait)
+    return None
+
+
+def _alone(groups: Groups, rule: t.Rule) -> t.Rule | None:
     return per(groups.feature, groups.check, rule)
 
 
-def _group_is(groups: Groups, said: Said) -> list[t.Rule]:
-    """ "Every colour touches the table": some piece of it does."""
-    check, feature = groups
-    if said.mutual is not None or said.denial or feature in ("layer", "stack", "cluster"):
+def _reached(groups: Groups, trait: t.Trait) -> t.Rule:
+    """So many groups have a piece with the trait."""
+    reached = t.Distinct(groups.feature, trait)
+    return b.has(reached, groups.check) if groups.check else b.compare(reached, "==", t.Distinct(groups.feature, b.ANY))
+
+
+def _best_of_each(phrase: NounPhrase, groups: Groups, said: Said) -> list[t.Rule | None]:
+    """ "The top piece of each stack is red" """
+    if not isinstance(phrase, Phrase) or not phrase.noun.ranked:
         return []
-    reached = t.Distinct(feature, said.trait)
-    return [b.compare(reached, "==", t.Distinct(feature, b.ANY)) if check is None else b.has(reached, check)]
+    if groups.feature not in ("stack", "cluster") and any(
+        isinstance(n, t.Linked | t.Extreme) for n in said.of_one().walk()
+    ):
+        return []
+    return [_alone(groups, rule) for rule in predicate(phrase, said)]
+
+
+def _group_is(groups: Groups, said: Said) -> t.Rule | None:
+    """ "Every colour touches the table": some piece of it does."""
+    if said.mutual is not None or said.denial or groups.feature in ("layer", "stack", "cluster"):
+        return None
+    return _reached(groups, said.trait)
 
 
 def _so_often(amount: Amount) -> t.Rule:
@@ -98,7 +123,9 @@ PRODUCTIONS = [
         "an AMOUNT HEIGHTUNIT? high|tall stack",
         lambda amount, unit: [r and per("stack", b.SOME, r) for r in high(amount, unit)],
     ),
-    P("CLAUSE", "in|on|for|within GROUPS taken_isolated? ,? CLAUSE", _groups),
+    P("CLAUSE", "in|on|for|within GROUPS taken_isolated ,? CLAUSE", _alone),
+    P("CLAUSE", "in|on|for|within GROUPS ,? CLAUSE", _groups),
+    P("CLAUSE", "PHRASE of|in GROUPS VERB", _best_of_each),
     P("CLAUSE", "you_never|you_not|never|not|no mix of? the? FEATURE", lambda feature: b.all_same(feature, b.ANY)),
     P("CLAUSE", "the? FEATURE alternate", _alternating),
     P("THING", "alternate FEATURE", _alternating),

@@ -172,7 +172,7 @@ PRODUCTIONS = [
     P("RULE", "FRAMED"),
     P("RULE", "_LEAD ,? RULE"),
     P("RULE", "it be FRAMED", cost=3),
-    P("RULE", "FRAMED ,? _HARMLESS", cost=1),
+    P("RULE", "FRAMED , _HARMLESS", cost=1),
     P("FRAMED", "_HAVING? AMOUNT of_the_pieces|total?", lambda amount: b.has(t.Count(b.ANY), amount.check), 4),
     P("FRAMED", "ASIDED equal STONE", lambda rule, white: _decided(white, rule), 3),
     P("FRAMED", "THINGS be valid", cost=3),
