@@ -8,7 +8,8 @@ from referee.rules import build as b
 from referee.rules import tree as t
 from referee.rules.judging import RealKoan
 from referee.rules.meaning import Meaning
-from referee.rules.reading_back import noun, quantity_phrase, sentence, verb_phrase
+from referee.rules.reading_back import quantity_phrase, sentence
+from referee.rules.wording import noun, verb_phrase
 
 Judge = Meaning[bool, int]
 Reason = tuple[str, list[int]]
@@ -50,6 +51,9 @@ def _why(rule: t.Rule, judge: Judge) -> Reason:
             groups = [(group, group.holds(inner)) for _, group in judge.groups(feature)]
             deciding_groups = [group for group, fits in groups if fits == (check is not None)] or [g for g, _ in groups]
             return _together(_within(feature, group, inner) for group in deciding_groups)
+        case t.GroupSizes(feature):
+            sizes = [sum(group.scope) for _, group in judge.groups(feature)]
+            return f"counted by {feature}, the pieces number {_listed(sizes)}", []
         case t.Commonest(value):
             feature = "colour" if isinstance(value, t.Colour) else "size"
             rivals = [sum(group.scope) for _, group in judge.groups(feature) if not any(group.having(value))]

@@ -1,12 +1,14 @@
 """What each word means, written once for the judge and the solver alike."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import partial
+from itertools import combinations
 from typing import Generic
 
 from referee.catalogue import BRICK, PLATE, Shape
 from referee.rules import tree as t
-from referee.rules.build import exactly
+from referee.rules.build import ANY, exactly, negate, times
 from referee.rules.world import B, N, World
 
 
@@ -23,6 +25,14 @@ _OF_SHAPE: dict[str, Callable[[Shape], int]] = {
     "size": _footprint,
 }
 _MADE_OF: dict[str, tuple[t.Feature, ...]] = {"shape": ("size", "thickness"), "kind": ("colour", "size", "thickness")}
+
+
+def _cancelled(share: t.Quantity, whole: t.Quantity) -> tuple[t.Quantity, t.Quantity]:
+    """Takes the reds from both sides of "twice the reds against all": a solver is slow to see that for itself."""
+    match share:
+        case t.Times(factor, t.Count(trait) | t.Total(_, trait) as part) if replace(part, trait=ANY) == whole:
+            return times(factor - 1, part), replace(part, trait=negate(trait))
+    return share, whole
 
 
 class Meaning(Generic[B, N]):
@@ -56,9 +66,17 @@ class Meaning(Generic[B, N]):
                     return self._implies(a, b)
                 return self._iff(a, b) if kind == "iff" else w.no(self._iff(a, b))
             case t.Compare(left, operator, right):
+                left, right = _cancelled(left, right)
+                right, left = _cancelled(right, left)
                 return self._compare(self.value(left), operator, self.value(right))
             case t.Per(feature, check, inner):
                 return self._so_many(check, ((leads, group.holds(inner)) for leads, group in self.groups(feature)))
+            case t.GroupSizes(feature, same):
+                sizes = [(leads, w.count(group.scope)) for leads, group in self.groups(feature)]
+                pairs = combinations(sizes, 2)
+                return self._so_many(
+                    None, ((w.both(i, j), self._compare(m, "==" if same else "!=", n)) for (i, m), (j, n) in pairs)
+                )
             case t.Commonest():
                 return self._commonest(rule)
             case t.Symmetric():

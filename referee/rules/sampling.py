@@ -16,7 +16,7 @@ def random_rule(rng: Random, depth: int = 2, in_group: bool = False) -> t.Rule:
     def part() -> t.Rule:
         return random_rule(rng, depth - 1, in_group)
 
-    sorts = ["count", "count", "has", "every", "every", "compare", "commonest", "symmetric"]
+    sorts = ["count", "count", "has", "every", "every", "compare", "commonest", "sizes", "symmetric"]
     match rng.choice(sorts + ["and", "or", "not", "pairing", "per"] * (depth > 0)):
         case "count":
             return b.has(t.Count(_trait(rng, depth)), _check(rng))
@@ -29,6 +29,8 @@ def random_rule(rng: Random, depth: int = 2, in_group: bool = False) -> t.Rule:
         case "commonest":
             value: t.Colour | t.Size = t.Colour(rng.choice(_COLOURS)) if _toss(rng) else rng.choice(_SIZES)
             return t.Commonest(value, _toss(rng), _toss(rng))
+        case "sizes":
+            return t.GroupSizes(rng.choice(get_args(t.Feature)), _toss(rng))
         case "and":
             return b.all_of(part(), part())
         case "or":

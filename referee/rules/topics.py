@@ -34,6 +34,8 @@ def _of_node(node: t.Node) -> set[str]:
             return _OF_WORD.get(word, {"position"})
         case t.Distinct(word) | t.Total(word) | t.Per(word):
             return _OF_WORD.get(word, {"position"})
+        case t.GroupSizes(word):
+            return {"number", *_OF_WORD.get(word, {"position"})}
         case t.Compare() | t.Commonest():
             return {"number"}
         case t.Has(_, check) | t.Linked(_, t.Check() as check) if check not in (b.SOME, b.NONE):

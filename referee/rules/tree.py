@@ -263,6 +263,14 @@ class Commonest(Condition):
 
 
 @dataclass(frozen=True)
+class GroupSizes(Condition):
+    """The groups that share a feature all have the same number of pieces or, if not `same`, no two do."""
+
+    feature: Feature
+    same: bool
+
+
+@dataclass(frozen=True)
 class Symmetric(Condition):
     kind: Literal["mirror", "half turn"]
     colours: bool

@@ -9,7 +9,7 @@ TRUE, FALSE = 1, -1
 
 _CONFLICTS_BETWEEN_CLOCK_CHECKS = 300
 _VARIABLES_BETWEEN_CLOCK_CHECKS = 512
-# Keeps memory under about 300 MB, whatever the rule and the box.
+# A long deadline must not mean unbounded memory.
 _MOST_VARIABLES = 600_000
 
 
@@ -28,6 +28,10 @@ class Circuit:
         self._variables = 1
         self._gates: dict[tuple[object, ...], int] = {}
         self._model: Sequence[int] = ()
+
+    def close(self) -> None:
+        """Frees the solver now: the garbage collector cannot see how big it is."""
+        self._solver.delete()
 
     def fresh(self) -> int:
         self._variables += 1

@@ -1,6 +1,7 @@
 """Whether two rules agree on every koan that a box allows."""
 
 import time
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from random import Random
 
@@ -49,13 +50,11 @@ def fewest_pieces(rule: Rule, box: Box, seconds: float, reach_seconds: float = 0
     """A smallest koan that follows the rule, if one was found, and the number of pieces up to which there is none."""
     most = MOST_PIECES if reach_seconds else box.most_pieces
     search, bound = Search(rule, box, most, time.monotonic() + seconds), 0
-    try:
+    with closing(search), suppress(OutOfTimeError):
         for size in search.sizes(1, most):
             if koan := search.any_koan():
                 return search.tidied(koan), bound
             bound = size
             if size == box.most_pieces:
                 search.circuit.deadline = time.monotonic() + reach_seconds
-    except OutOfTimeError:
-        pass
     return None, bound

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from random import Random
 
@@ -107,7 +107,7 @@ class Wanted:
     def _standing(self, fewest: int, lump: bool, box: Box, leaning: Rule, deadline: float) -> Koan | None:
         most = max(fewest, box.most_pieces)
         search = Search(self._rule, box, most, deadline)
-        with suppress(OutOfTimeError):
+        with closing(search), suppress(OutOfTimeError):
             for _ in search.sizes(fewest, most):
                 if koan := search.standing_koan(lump, leaning, self._is_new):
                     return koan

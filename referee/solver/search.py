@@ -31,6 +31,9 @@ class Search:
         )
         self._assumed: list[int] = []
 
+    def close(self) -> None:
+        self.circuit.close()
+
     def sizes(self, first: int, last: int) -> Iterator[int]:
         """Poses the question for each number of pieces in turn."""
         world = self._world

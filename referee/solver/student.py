@@ -25,7 +25,7 @@ _WEIGHT_OF_WORD = (
     | dict.fromkeys(("overhanging", "parallel", "crosswise"), 4)
     | dict.fromkeys(("exposed", "covered", "grip"), 5)
 )
-_WEIGHT_OF_NODE = {t.Symmetric: 6, t.Commonest: 4, t.Compare: 3, t.Pairing: 4}
+_WEIGHT_OF_NODE = {t.Symmetric: 6, t.Commonest: 4, t.GroupSizes: 6, t.Compare: 3, t.Pairing: 4}
 
 
 class Idea(NamedTuple):

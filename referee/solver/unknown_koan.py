@@ -1,7 +1,7 @@
 """An unknown koan with its pieces in place: the symbolic twin of `referee.rules.judging.RealKoan`."""
 
-from collections.abc import Iterable, Sequence
-from itertools import product
+from collections.abc import Sequence
+from itertools import combinations, product
 from math import gcd
 from operator import attrgetter
 
@@ -210,10 +210,19 @@ class UnknownKoan(UnknownPieces):
         return table[i][j]
 
     def span(self, i: int, members: Sequence[int], axis: int, measured: Number) -> Number:
-        """No shorter than a member, and no longer than the cluster's pieces end to end: hard to see in binary."""
+        """Bounds that are plain to us but hard to see in binary."""
+        pieces, zero, one = range(len(members)), self.constant(0), self.constant(1)
 
-        def sides(chosen: Iterable[int]) -> list[Number]:
-            return [self.choose(truth, self.side(j, axis), self.constant(0)) for j, truth in enumerate(chosen)]
+        def adds(j: int) -> Number:
+            """A piece lengthens its cluster by its side, less a stud unless it is end to end with another."""
+            butts = (self.both(self.beside(j, k), self._meet(j, k, axis)) for k in pieces if k != j)
+            whole = TRUE if j == i else self.any(butts)
+            longer_by = self.choose(whole, self.side(j, axis), self.excess(self.side(j, axis), one))
+            return self.choose(self.joined(i, j, "cluster"), longer_by, zero)
 
-        end_to_end = self.total(sides(self.joined(i, j, "cluster") for j in range(len(members))))
-        return self.greatest((*sides(members), self.least((end_to_end, measured))))
+        two_apart = self.any(
+            self.all((members[j], members[k], -self._overlap(j, k, axis))) for j, k in combinations(pieces, 2)
+        )
+        floors = [self.choose(members[j], self.side(j, axis), zero) for j in pieces]
+        floors.append(self.choose(two_apart, self.constant(2), zero))
+        return self.greatest((*floors, self.least((self.total(map(adds, pieces)), measured))))

@@ -19,3 +19,14 @@ def build():
         return Piece(colour, *map(int, rest[-3:]), dx, dy, 1 if "plate" in rest else 3)
 
     return lambda *lines: Koan(tuple(map(piece, lines)))
+
+
+@pytest.fixture(autouse=True)
+def unhurried(monkeypatch):
+    """Play gives up on niceties after a moment. A busy test machine must not change what is found."""
+    for limit in (
+        "counter_examples._SECONDS_FOR_EASE",
+        "counter_examples._SECONDS_FOR_NEAREST",
+        "deck._SECONDS_TO_TELL_APART",
+    ):
+        monkeypatch.setattr(f"referee.solver.{limit}", 60)

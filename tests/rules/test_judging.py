@@ -64,6 +64,11 @@ GLOSSARY = {
         "every layer is one colour": False,
         "exactly half of the pieces are red": True,
         "only red, blue and green": True,
+        "every colour has the same number of pieces": True,
+        "every layer has the same number of pieces": False,
+        "every layer has a different number of pieces": True,
+        "more than half of the studs belong to red pieces": True,
+        "more than a third of the pieces are plates": False,
     },
     ("red 2x2 at 0 0 0", "blue 2x2 at 2 0 0", "green 4x1 at 0 0 3"): {
         "the koan is symmetrical": False,

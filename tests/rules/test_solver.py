@@ -24,7 +24,7 @@ BRICK_2X4 = Shape(2, 4, 3)
 
 
 def compared(rule, guess, box, **options):
-    return compare(rule_from(rule), rule_from(guess), box, rng=Random(0), **options)
+    return compare(rule_from(rule), rule_from(guess), box, rng=Random(0), **{"seconds": 60} | options)
 
 
 @pytest.mark.parametrize(

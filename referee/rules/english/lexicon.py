@@ -288,7 +288,7 @@ down drown edge edges end ending ends event ever fair fall fat fewest flag flap 
 flock frown game gap gaps glue gold grain greed greet grown hair hall halt hear heavier heaviest heavy hole holes
 hollow house inch inches inner inside into label last later lawyer lease lest letter light lighter lightest like limb
 line lined lines link list lone lost lover mellow middle might mm mode moist move name near nearer nearest niece old
-outer outside oval oven paid pain peace pine ping pint place plain plane plant player pouch power price prick primary
+outer outside oval oven paid pain peace pine ping pint place plain plane plant player pouch power price prick
 rad range read rear redo reed rid ride ring rod round rounded row rows safe sane save shade shake shame sharp sheer
 shiny shirt shorts shot shout side sides sight silver sink site sized slack slate slope slopes smell solid song sore
 sort squared stable stably staggered stair stairs stall star start starts step steps stick stock stocky stone stones

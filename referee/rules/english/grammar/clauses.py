@@ -120,6 +120,15 @@ def _both_ends(first: Noun, one_end: t.Trait, second: Noun, other_end: t.Trait) 
     return list(readings) if ends else []
 
 
+def _best_measures(phrase: NounPhrase, amount: Amount) -> list[t.Rule]:
+    """ "The longest piece is at least 6" """
+    best = phrase.noun.trait if isinstance(phrase, Phrase) else None
+    if not isinstance(best, t.Extreme) or best.measure not in ("length", "width", "studs"):
+        return []
+    said = measuring(best.measure, amount)
+    return predicate(phrase, said) if said else []
+
+
 def _is_limit(rule: t.Rule) -> bool:
     """ "No red is allowed" is a demand; "red is allowed" is none."""
     return all(
@@ -252,7 +261,7 @@ PRODUCTIONS = [
     P("END", "bottom|on_bottom|on_the_bottom|at_the_bottom|at_bottom", lambda: b.GROUNDED),
     P(
         "CLAUSE",
-        "an? ADJECTIVE HEAD? END an? ADJECTIVE HEAD? END",
+        "an? SORT HEAD? END an? SORT HEAD? END",
         lambda x, _, p, y, __, q: _both_ends(x, p, y, q),
         -1,
     ),
@@ -262,4 +271,5 @@ PRODUCTIONS = [
         "one HEAD? be ADJECTIVE ,? and an other one|piece|brick|block? be? ADJECTIVE",
         lambda _, x, y: b.all_of(b.some(x.trait), b.some(y.trait)),
     ),
+    P("CLAUSE", "PHRASE be VERDICT", _best_measures, 2),
 ]

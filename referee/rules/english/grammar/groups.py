@@ -136,4 +136,35 @@ PRODUCTIONS = [
         "you|it? never|not have the_same|an|some FEATURE _TWICE",
         lambda feature: b.all_different(feature, b.ANY),
     ),
+    P(
+        "CLAUSE",
+        "every|all _OFTHE? GROUPING present? have the_same|an_equal|equal|same number|count _OFPIECES?",
+        lambda f: t.GroupSizes(f, True),
+    ),
+    P(
+        "CLAUSE",
+        "every|all _OFTHE? GROUPING present? have an? different number|count _OFPIECES?",
+        lambda f: t.GroupSizes(f, False),
+    ),
+    P(
+        "THING",
+        "the|an? same|equal number|count _OFPIECES? of_every|in_every|on_every|per GROUPING present?",
+        lambda f: t.GroupSizes(f, True),
+        -1,
+    ),
+    P(
+        "THING",
+        "an? different number|count _OFPIECES? of_every|in_every|on_every|per GROUPING present?",
+        lambda f: t.GroupSizes(f, False),
+        -1,
+    ),
+    P("_OFPIECES", "of pieces|bricks|blocks"),
+    P(
+        "CLAUSE",
+        "the END be AMOUNT NOUN",
+        lambda end, amount, noun: (
+            b.has(t.Count(b.all_of(noun.trait, end)), amount.check) if noun.trait == b.ANY else None
+        ),
+    ),
+    P("THING", "AMOUNT per|in_every|on_every GROUPING", lambda amount, feature: per(feature, None, _so_often(amount))),
 ]

@@ -6,7 +6,7 @@ from referee.catalogue import BRICK
 from referee.rules import build as b
 from referee.rules import tree as t
 from referee.rules.english.chart import Production as P
-from referee.rules.english.composing import ON, TOUCHING, exists, predicate, shared, tested
+from referee.rules.english.composing import CROSSWISE, ON, TOUCHING, exists, predicate, shared, tested
 from referee.rules.english.grammar.amounts import bounded, bounded_after
 from referee.rules.english.grammar.nouns import PIECES
 from referee.rules.english.grammar.quantities import commonest
@@ -36,6 +36,10 @@ def high(amount: Amount | None, unit: str | None) -> list[t.Rule | None]:
 
 def _across(amount: Amount | None, extents: Iterable[t.Extent]) -> list[t.Rule]:
     return [tested(extent, amount) for extent in extents] if amount else []
+
+
+def _footprint(size: t.Size) -> t.Rule:
+    return b.all_of(b.has(LENGTH, b.exactly(size.length)), b.has(WIDTH, b.exactly(size.width)))
 
 
 def _fits(size: t.Size) -> t.Rule:
@@ -172,11 +176,7 @@ PRODUCTIONS = [
     P("THING", "no repeated|duplicate of? FEATURE", lambda feature: b.all_different(feature, b.ANY)),
     P("THING", "an? height of VERDICT HEIGHTUNIT?", high),
     P("THING", "an? PARITY height", lambda check: high(Amount(check), None)),
-    P(
-        "THING",
-        "an? SIZE footprint",
-        lambda size: b.all_of(b.has(LENGTH, b.exactly(size.length)), b.has(WIDTH, b.exactly(size.width))),
-    ),
+    P("THING", "an? SIZE footprint", _footprint),
     P("THING", "an? square footprint", lambda: b.compare(LENGTH, "==", WIDTH)),
     P("THING", "SYMMETRY"),
     P("THING", "no SYMMETRY", b.negate),
@@ -280,7 +280,7 @@ PRODUCTIONS = [
     ),
     P(
         "FORM",
-        "RANKING NUMBER stud",
+        "RANKING NUMBER stud?",
         lambda r, n: _across(bounded(r.operator, n), {"length": [LENGTH], "width": [WIDTH]}.get(r.measure, [])),
     ),
     P(
@@ -341,4 +341,6 @@ PRODUCTIONS = [
         lambda f: [b.has(t.Distinct(f, b.ANY), b.exactly(2)), b.some(t.Linked(t.Alike(f), b.NONE, b.ANY))],
         -1,
     ),
+    P("CLAUSE", "the? footprint be an? SIZE", _footprint),
+    P("THING", "an right angle", lambda: b.some(b.linked(CROSSWISE))),
 ]

@@ -253,4 +253,5 @@ PRODUCTIONS = [
     P("NOUN", "COMPARATIVE", lambda ranked: Noun(link=inverse(ranked)), 3),
     P("NOUN", "middle HEAD", lambda noun: [noun.narrowed(trait)._replace(ranked=True) for trait in MIDDLE]),
     P("NOUN", "middle ONE", lambda noun: [noun.narrowed(trait)._replace(ranked=True) for trait in MIDDLE]),
+    P("KIND", "primary colour?", lambda: Noun(b.any_of(*map(t.Colour, ("red", "yellow", "blue"))))),
 ]

@@ -58,6 +58,13 @@ def _if_then_it(phrase: NounPhrase, condition: Said | None, said: Said) -> list[
     return predicate(Phrase("every", noun), said._replace(denial="never") if said.denial else said)
 
 
+def _or_so_many(phrase: NounPhrase, amount: Amount) -> list[t.Rule]:
+    """ "No red, or exactly two" """
+    if not isinstance(phrase, Phrase) or phrase.determiner not in ("no", "count") or phrase.noun.link:
+        return []
+    return [b.any_of(first, second) for first in exists(phrase) for second in exists(counted(amount, phrase.noun))]
+
+
 def _but_only(phrase: NounPhrase, amount: Amount) -> list[t.Rule]:
     """ "A blue, but no more than one" """
     if not isinstance(phrase, Phrase) or phrase.determiner not in ("some", "mass", "plural") or amount.hedge == "bare":
@@ -94,7 +101,7 @@ PRODUCTIONS = [
     P("CLAUSE", "_HAVING? PHRASE ,? but|and AMOUNT of_they?", _but_only),
     P("CLAUSE", "_HAVING? PHRASE ( but? AMOUNT )", _but_only),
     P("CLAUSE", "if it VERB ,? then? it VERB", lambda condition, said: _if_then_it(Phrase("some"), condition, said), 5),
-    P("_ANDANOTHER", "and|plus|with|+ an|some|any|atleast_one"),
+    P("_ANDANOTHER", "and|plus|with|+ an|some|atleast_one"),
     P("THING", "PHRASE _ANDANOTHER other colour", lambda phrase: _along_with(phrase, t.Distinct("colour", b.ANY)), 4),
     P("THING", "PHRASE _ANDANOTHER other piece|brick|block", lambda phrase: _along_with(phrase, t.Count(b.ANY))),
     P(
@@ -102,4 +109,10 @@ PRODUCTIONS = [
         "PHRASE and|plus|with something else",
         lambda phrase: _along_with(phrase, t.Count(b.ANY), t.Distinct("colour", b.ANY)),
     ),
+    P(
+        "CLAUSE",
+        "PHRASE VERB ,? if there_be_one|there_be_some|present|it_be_present|any",
+        lambda p, said: _if_then_it(p, None, said),
+    ),
+    P("CLAUSE", "_HAVING? either? PHRASE ,? or AMOUNT", _or_so_many, 1),
 ]

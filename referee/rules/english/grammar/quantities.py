@@ -274,4 +274,23 @@ PRODUCTIONS = [
         "NUMERAL UNIT for every UNIT",
         lambda n, y, x: [b.compare(y, op, b.times(n, x)) for op in _ONE_EACH if n],
     ),
+    P(
+        "THING",
+        "pieces|bricks|blocks of|in AMOUNT TALLY",
+        lambda amount, unit: so_many(amount, unit) if isinstance(unit, t.Distinct) else None,
+        1,
+    ),
+    P(
+        "CLAUSE",
+        "the total be VERDICT",
+        lambda amount: [tested(q, amount) for q in (t.Count(b.ANY), t.Total("studs", b.ANY))],
+    ),
+    P(
+        "CLAUSE",
+        "NOUN outnumber all? the? others|rest",
+        lambda noun: [
+            b.compare(t.Count(noun.trait), ">", t.Count(b.negate(noun.trait))),
+            *commonest(noun, True, False),
+        ],
+    ),
 ]

@@ -148,7 +148,7 @@ PRODUCTIONS = [
     P("FRAMED", "anything|any_koan valid|be_valid? ,? if ASIDED"),
     P("FRAMED", "IGNORED ,? if|but ASIDED", lambda _, rule: rule, 1),
     P("FRAMED", "anything|any_koan|koans|an_koan that? DEEDS", cost=1),
-    P("FRAMED", "anything|any_koan|any_colour|any_size ,? except|but|but_not THINGS", b.negate, -1),
+    P("FRAMED", "anything|everything|any_koan|any_colour|any_size ,? except|but|but_not THINGS", b.negate, -1),
     P("FRAMED", "all? the? white|valid ones|koans all? DEEDS"),
     P("FRAMED", "all? the? black|invalid koans|ones all? DEEDS", b.negate),
     P("_LEAD", "i|i_be|i_have_an? think it_be|it_can_be? that?"),
@@ -179,4 +179,5 @@ PRODUCTIONS = [
     P("FRAMED", "THINGS be invalid", b.negate, 3),
     P("COUNTED", "SHARE NOUN", lambda share, noun: exists(Phrase("share", noun, share=share))),
     P("CHAIN", "either CLAUSE , or CLAUSE , but not both", lambda x, y: t.Pairing("xor", x, y), 1),
+    P("FRAMED", "every|all|any colour|size except|but THINGS be? allowed|valid", b.negate),
 ]
