@@ -138,6 +138,14 @@ async def watch_memory(server: psutil.Process, peaks: dict[str, float]) -> None:
         await asyncio.sleep(0.25)
 
 
+async def wait_for_reader(kiosk: Screen) -> None:
+    """Has one photo read at a spare table, so that the server's own start is not timed."""
+    await kiosk.http.post(f"{kiosk.base}/games", json={})
+    for action in ({"type": "start", "mode": "judge"}, {"type": "set_rule", "text": "any", "reading": None}):
+        await kiosk.http.post(f"{kiosk.base}/actions", json={"key": action["type"], "action": action})
+    (await kiosk.http.post(f"{kiosk.base}/photos?key=first", content=PHOTOS[0])).raise_for_status()
+
+
 async def evening(url: str, server: psutil.Process, tables: int, phones: int, seconds: float) -> bool:
     times: dict[str, list[float]] = defaultdict(list)
     peaks: dict[str, float] = defaultdict(float)
@@ -155,6 +163,7 @@ async def evening(url: str, server: psutil.Process, tables: int, phones: int, se
                 (await phone.http.post("/api/join", json={"code": code, "name": f"Player {seat}"})).raise_for_status()
             endless += [tasks.create_task(each.follow(tasks)) for each in (kiosk, *seated)]
             playing.append(Table(kiosk, seated, times, seed=number))
+        await wait_for_reader(await screen(f"/api/kiosk/{tables + 1}"))
         until = time.monotonic() + seconds
         await asyncio.gather(*(table.play(until) for table in playing))
         for task in endless:

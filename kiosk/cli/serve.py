@@ -1,5 +1,6 @@
 """`koan serve`: runs the game."""
 
+import sys
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
@@ -48,6 +49,8 @@ def command(host: str, port: int, data: Path, source: str | None, mains: int | N
             except ValueError as error:
                 raise click.BadParameter(str(error), param_hint="--camera") from None
         _greet(venue, listener.getsockname()[1], data)
+        # Parsing and drawing run on threads, and by default keep the event loop waiting 5 ms at each of its turns.
+        sys.setswitchinterval(0.0005)
         with suppress(KeyboardInterrupt):
             Server(venue).run([listener])
 

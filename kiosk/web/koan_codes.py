@@ -1,7 +1,9 @@
 """A koan as a short text that fits in the address of its picture, which a browser can then keep for good."""
 
-from functools import lru_cache
+from threading import Condition
 from typing import Literal
+
+from cachetools import LRUCache, cached
 
 from kiosk.drawing.isometric import koan_picture
 from kiosk.drawing.picture import Label, Picture, badge, of_piece
@@ -13,6 +15,7 @@ from referee.koan_file import koan_from_dict
 Labels = Literal["none", "numbers", "large", "colours"]
 _LETTERS = {"black": "Bk", "brown": "Br", "grey": "Gy", "pink": "Pk", "purple": "Pu"}
 _BADGE_MM = 3.6
+_REMEMBERED_BYTES = 8_000_000
 
 
 def code_of(koan: Koan) -> str:
@@ -44,4 +47,5 @@ def _relabelled(picture: Picture, texts: list[str]) -> Picture:
     return picture._replace(marks=tuple(marks))
 
 
-remembered_drawing = lru_cache(maxsize=256)(drawing)
+# Every screen at a table asks for a new koan at once. With the condition, one draws it while the rest wait.
+remembered_drawing = cached(LRUCache(_REMEMBERED_BYTES, getsizeof=len), condition=Condition())(drawing)

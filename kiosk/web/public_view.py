@@ -159,12 +159,11 @@ def _draft(draft: Draft) -> Json:
 
 def _piece(pieces: tuple[Piece, ...], index: int) -> Json:
     piece = pieces[index]
+    ways = ["3 plates" if len(parts) == 3 else " + ".join(p.shape.size for p in parts) for parts in splits(piece)]
     return {
         "name": piece_name(piece),
         "colour": piece.colour,
         "shape": piece.shape,
-        "splits": [
-            "3 plates" if len(parts) == 3 else " + ".join(part.shape.size for part in parts) for parts in splits(piece)
-        ],
+        "splits": [f"{way} (other way)" if way in ways[:i] else way for i, way in enumerate(ways)],
         "merges": merges(pieces, index),
     }

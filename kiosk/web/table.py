@@ -22,7 +22,7 @@ from referee.game.state import Game
 from referee.game.values import SOLVER, Actor, Refused
 
 # How long the work takes depends on the secret rule, so its results go public only on a beat.
-VERDICT_BEAT_SECONDS = 0.02
+VERDICT_BEAT_SECONDS = 0.005
 SOLVER_BEAT_SECONDS = 3.0
 PHONE_SILENT_SECONDS = 30
 
@@ -111,17 +111,17 @@ class Table:
 
     async def _commit(self, actor: Actor, key: str, happen: Callable[[], tuple[ev.Event, ...]]) -> None:
         def write() -> tuple[Step, History] | None:
+            started = time.monotonic()
             if not (events := happen()):
                 return None
             step = Step(actor=actor, key=key, events=events)
             history = self.history.then(step)  # first, so that no step is stored that could not be replayed
+            if any(isinstance(event, ev.KoanMarked | ev.CorrectionJudged) for event in events):
+                time.sleep(_until_next_beat(started, VERDICT_BEAT_SECONDS))
             self._ledger.append(self.row.id, step)
             return step, history
 
-        started = time.monotonic()
         if written := await asyncio.to_thread(write):
-            if any(isinstance(event, ev.KoanMarked | ev.CorrectionJudged) for event in written[0].events):
-                await _next_beat(started, VERDICT_BEAT_SECONDS)
             self._take(*written)
             self.announce()
 
@@ -141,7 +141,7 @@ class Table:
                 answer = ()
             for_the_master_only = self.game.master and answer and isinstance(answer[0], ev.Offered | ev.Advised)
             if not for_the_master_only:
-                await _next_beat(started, self._beat)
+                await asyncio.sleep(_until_next_beat(started, self._beat))
             try:
                 async with self._writing:
                     if open_question(self.game) == question:
@@ -152,5 +152,5 @@ class Table:
                 await asyncio.sleep(SOLVER_BEAT_SECONDS)
 
 
-async def _next_beat(started: float, beat: float) -> None:
-    await asyncio.sleep(beat - (time.monotonic() - started) % beat)
+def _until_next_beat(started: float, beat: float) -> float:
+    return beat - (time.monotonic() - started) % beat

@@ -136,18 +136,13 @@ class Ledger:
         name = sha256(jpeg).hexdigest()[:24]
         with self._transaction() as db:
             db.execute("REPLACE INTO photos VALUES (NULL, ?, ?, ?, ?)", (game, name, len(jpeg), jpeg))
-        self.prune_photos(budget)
+            _prune_photos(db, budget)
         return name
 
     def prune_photos(self, budget: int) -> None:
         """Drops the oldest photos until the rest fit. Their games and koans stay."""
         with self._transaction() as db:
-            db.execute(
-                "DELETE FROM photos WHERE id IN (SELECT id FROM"
-                " (SELECT id, sum(bytes) OVER (ORDER BY id DESC) AS newer FROM photos INDEXED BY photo_sizes)"
-                " WHERE newer > ?)",
-                (budget,),
-            )
+            _prune_photos(db, budget)
 
     def photo(self, game: int, name: str) -> bytes | None:
         with self._transaction() as db:
@@ -165,3 +160,11 @@ class Ledger:
     def save_setting(self, name: str, value: str) -> None:
         with self._transaction() as db:
             db.execute("REPLACE INTO settings VALUES (?, ?)", (name, value))
+
+
+def _prune_photos(db: sqlite3.Connection, budget: int) -> None:
+    db.execute(
+        "DELETE FROM photos WHERE id IN (SELECT id FROM"
+        " (SELECT id, sum(bytes) OVER (ORDER BY id DESC) AS newer FROM photos INDEXED BY photo_sizes) WHERE newer > ?)",
+        (budget,),
+    )

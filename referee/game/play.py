@@ -33,11 +33,12 @@ def with_follow_ups(game: Game, events: Iterable[ev.Event]) -> tuple[ev.Event, .
 
 
 def may_undo(history: History, actor: Actor) -> bool:
-    """The host may undo anything. Other players may take back their own last step, unless it bought a verdict."""
+    """The host may undo anything. Other players may take back their own last step, unless it bought an answer."""
     step = history.step
     if step is None or is_host(history.game, actor):
         return step is not None
-    return step.actor == actor and not any(isinstance(event, ev.KoanMarked) for event in step.events)
+    bought = ev.KoanMarked if history.game.master else ev.KoanMarked | ev.Guessed
+    return step.actor == actor and not any(isinstance(event, bought) for event in step.events)
 
 
 def _events(game: Game, actor: Actor, action: act.Action) -> Iterable[ev.Event]:

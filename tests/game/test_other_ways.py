@@ -75,6 +75,12 @@ def test_two_against_the_house_guess_freely_at_any_time():
     assert top.guess(B, FOUR_LONG).round.guesses[-1].seat == 2
 
 
+def test_a_student_cannot_take_back_a_guess_that_the_house_has_answered():
+    top = Tabletop.opened("Ana", "Ben", mode="house").guess(B, FOUR_LONG).offer(wall(6))
+    with pytest.raises(Refused):
+        top.do(B, "undo")
+
+
 def test_the_house_hints_takes_koans_apart_and_reveals():
     top = Tabletop.opened("Ana", "Ben", "Cy", mode="house").do(B, "hint").do(C, "hint")
     assert len(set(top.round.hints)) == 2

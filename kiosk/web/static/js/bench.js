@@ -21,7 +21,11 @@ export function photoPane() {
   }
   if (view < 0) return null;
   const frame = photoFrame(draft.photos[view]);
-  return h(".pane", frame && overlaid(frame, draft, view, { oncluster, zoom: true }));
+  return h(
+    ".pane",
+    { class: choosing && "choosing" },
+    frame && overlaid(frame, draft, view, { oncluster, zoom: true }),
+  );
 }
 
 export function readingPane() {
@@ -41,7 +45,8 @@ export function secondLook() {
   const reopen = () => act("reopen", { koan: look.koan });
   const around = async (read) => (await reopen()) && act((await read()) ? "rejudge" : "discard");
   const remark = (words, label, onclick) => h("p.doubt", h("span", words), button(label, onclick, "small"));
-  if (look.doubts.length) return remark(doubtWords(look.doubts[0]), "Other side", () => photograph({ otherSide: true, around }));
+  if (look.doubts.length)
+    return remark(doubtWords(look.doubts[0]), "Other side", () => photograph({ otherSide: true, around }));
   return look.left_out > 0 && remark("Some bricks in the photo were left out.", "Change", reopen);
 }
 
@@ -73,7 +78,9 @@ export function benchTools(...extras) {
   }
   return row(
     button("Mend", openEditor, "small"),
-    draft.photos.length > 0 && button("Other side", () => photograph({ otherSide: true }), "small"),
+    draft.photos.length > 0 &&
+      draft.source !== "sample" &&
+      button("Other side", () => photograph({ otherSide: true }), "small"),
     correction ? mainSource("small") : button("Clear", () => act("discard"), "small"),
     extras,
   );

@@ -27,7 +27,10 @@ function tile(koan, onpick, { pressed, withStone } = {}) {
 }
 
 export const koanGrid = (koans, onpick, chosen) =>
-  h(".tiles.loose", koans.map((koan) => tile(koan, onpick, { pressed: chosen?.has(koan.number), withStone: true })));
+  h(
+    ".tiles.loose",
+    koans.map((koan) => tile(koan, onpick, { pressed: chosen?.has(koan.number), withStone: true })),
+  );
 
 export function board() {
   const shelves = ["white", "black"].map((colour) => [colour, round().koans.filter((koan) => koan.stone === colour)]);
@@ -40,7 +43,10 @@ export function board() {
         "section.shelf",
         { class: colour, "aria-label": `${capital(colour)} koans` },
         h("h2", stone(colour), colour === "white" ? "Follows the rule" : "Does not"),
-        h(".tiles", koans.reverse().map((koan) => tile(koan, openKoan))),
+        h(
+          ".tiles",
+          koans.reverse().map((koan) => tile(koan, openKoan)),
+        ),
       ),
     ),
   );
@@ -50,7 +56,8 @@ export const guessLine = (guess) =>
   h(
     "li.guess",
     { class: guess.outcome, title: guess.reading },
-    h("q", guess.text),
+    // The agreed meaning, less the conventions that a read-back spells out in brackets.
+    h("q", guess.reading?.replace(/ \([^()]*\)$/, "") ?? guess.text),
     h("small", `${nameOf(guess.seat)} · ${guess.result}`),
   );
 
@@ -89,7 +96,10 @@ function openKoan({ number }) {
       turnable(koan(), view, { labels: "numbers" }),
       h(
         ".scroll",
-        h("ul.plain", lines.map((line) => h("li", line))),
+        h(
+          "ul.plain",
+          lines.map((line) => h("li", line)),
+        ),
         note(origin(koan()), !koan().standing && " Taken apart."),
         reason && h("p", h("b", "Why: "), reason),
         row(koan().photos.map((name) => h("img.thumbnail", { src: photoUrl(name), alt: "" }))),

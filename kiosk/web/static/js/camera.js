@@ -12,7 +12,7 @@ export const hasCamera = () => game.kiosk && game.about.camera_table === game.ta
 
 /** Fetches one frame after another, for as long as the picture is on screen. */
 export async function watchCamera() {
-  for (;; await pause(FRAME_MS)) {
+  for (; ; await pause(FRAME_MS)) {
     if (!document.querySelector(".live") || document.hidden) continue;
     const before = { ...camera };
     try {

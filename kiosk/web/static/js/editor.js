@@ -19,7 +19,8 @@ export function openEditor(first) {
   const pieces = () => round().draft?.pieces ?? [];
   const select = (index) => ((selected = index), render());
 
-  const mend = (kind, fields) => act("mend", { mend: { kind, piece: selected, ...fields } }, { repeatable: kind === "move" });
+  const mend = (kind, fields) =>
+    act("mend", { mend: { kind, piece: selected, ...fields } }, { repeatable: kind === "move" });
   const add = async (fields) => (await mend("add", fields)) && select(pieces().length - 1);
 
   function appearance(piece) {
@@ -27,9 +28,14 @@ export function openEditor(first) {
     const oncolour = (colour) => (piece ? mend("colour", { colour }) : ((firstColour = colour), render()));
     const onshape = (shape) => (piece ? mend("size", { shape }) : add({ piece: null, colour: firstColour, shape }));
     const groups = shapeGroups(shapes, (shape) => sameShape(shape, piece?.shape), onshape);
-    groups.at(-1)[1].push(button(everything ? "Fewer" : "More…", () => ((everything = !everything), render()), "small quiet"));
+    groups
+      .at(-1)[1]
+      .push(button(everything ? "Fewer" : "More…", () => ((everything = !everything), render()), "small quiet"));
     return [
-      field("Colour", colourChips(colours, (colour) => colour === (piece?.colour ?? firstColour), oncolour)),
+      field(
+        "Colour",
+        colourChips(colours, (colour) => colour === (piece?.colour ?? firstColour), oncolour),
+      ),
       groups.map(([label, chips]) => field(label, chips)),
     ];
   }
@@ -40,14 +46,23 @@ export function openEditor(first) {
     return [
       field(
         "Move",
-        ARROWS.map((arrow, seen) => move(arrow, `Move ${arrow.replace("-", " and ")}`, WAYS[(seen - view.turns + 4) % 4])),
+        ARROWS.map((arrow, seen) =>
+          move(arrow, `Move ${arrow.replace("-", " and ")}`, WAYS[(seen - view.turns + 4) % 4]),
+        ),
         move("up", "Raise", "up"),
         move("down", "Lower", "down"),
         move("turn", "Turn the piece", "turn"),
       ),
-      splits.length > 0 && field("Split", splits.map((label, choice) => button(label, () => mend("split", { choice }), "small"))),
+      splits.length > 0 &&
+        field(
+          "Split",
+          splits.map((label, choice) => button(label, () => mend("split", { choice }), "small")),
+        ),
       merges.length > 0 &&
-        field("Merge", merges.map((others, choice) => button(`with ${numbers(others)}`, () => mend("merge", { choice }), "small"))),
+        field(
+          "Merge",
+          merges.map((others, choice) => button(`with ${numbers(others)}`, () => mend("merge", { choice }), "small")),
+        ),
       field(
         "Add",
         ["on", "under", "beside"].map((place) =>
@@ -64,14 +79,22 @@ export function openEditor(first) {
     selected = Math.max(0, Math.min(selected, pieces().length - 1));
     const piece = pieces()[selected];
     const chip = ({ colour, name }, index) =>
-      h("span", { title: name }, toggle([swatch(colour), String(index + 1), h("span.unseen", ` ${name}`)], index === selected, () => select(index)));
+      h(
+        "span",
+        { title: name },
+        toggle([swatch(colour), String(index + 1), h("span.unseen", ` ${name}`)], index === selected, () =>
+          select(index),
+        ),
+      );
     return h(
       ".editor",
       h(
         ".editor-koan",
         h(
           ".pane.drawn",
-          piece ? tappablePicture(draft, { ...view, highlight: [selected], labels: "numbers" }, select) : note("Pick a colour, then a size."),
+          piece
+            ? tappablePicture(draft, { ...view, highlight: [selected], labels: "numbers" }, select)
+            : note("Pick a colour, then a size."),
           piece && turnButton(view),
         ),
         piece && h(".row.strip", { role: "group", "aria-label": "Pieces" }, pieces().map(chip)),
@@ -80,8 +103,16 @@ export function openEditor(first) {
         ".editor-tools",
         appearance(piece),
         piece && placing(piece),
-        piece && draft.photos.length > 0 && can("keep_photo") &&
-          row(button("Not plain bricks? Keep it as a photo", async () => (await act("keep_photo")) && closeSheet(), "small quiet")),
+        piece &&
+          draft.photos.length > 0 &&
+          can("keep_photo") &&
+          row(
+            button(
+              "Not plain bricks? Keep it as a photo",
+              async () => (await act("keep_photo")) && closeSheet(),
+              "small quiet",
+            ),
+          ),
       ),
     );
   }

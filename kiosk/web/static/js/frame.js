@@ -15,7 +15,8 @@ import { button, iconButton, note, toggle } from "./widgets.js";
 
 export const brand = () => h(".brand", h("img", { src: "/static/icon.svg", alt: "" }), h("span", "Koan Referee"));
 
-export const offline = () => !link.online && h(".offline", { role: "status" }, "The referee is out of reach. Trying again…");
+export const offline = () =>
+  !link.online && h(".offline", { role: "status" }, "The referee is out of reach. Trying again…");
 
 export function topBar(moreMenu = () => []) {
   return h(
@@ -23,7 +24,10 @@ export function topBar(moreMenu = () => []) {
     { "data-key": "bar" },
     brand(),
     players(),
-    game.kiosk && game.you.master && game.table.phase !== "rule" && iconButton("eye", "Peek, for the Master only", openPeek),
+    game.kiosk &&
+      game.you.master &&
+      game.table.phase !== "rule" &&
+      iconButton("eye", "Peek, for the Master only", openPeek),
     can("undo") && iconButton("undo", `Undo ${game.table.undo}`, () => act("undo")),
     iconButton("menu", "Menu", () => openMenu(moreMenu)),
   );
@@ -34,7 +38,14 @@ export function confirm(question, detail, label, onyes) {
   openSheet({
     title: question,
     while: () => game.table?.code === code && game.table.moment === moment,
-    body: () => [note(detail), h(".row.actions", button(label, async () => (await onyes()) && closeSheets(), "primary"), button("Not now", closeSheet))],
+    body: () => [
+      note(detail),
+      h(
+        ".row.actions",
+        button(label, async () => (await onyes()) && closeSheets(), "primary"),
+        button("Not now", closeSheet),
+      ),
+    ],
   });
 }
 
@@ -63,7 +74,10 @@ function openMenu(moreMenu) {
       h(
         ".row",
         toggle("Letters on colours", colourLetters.on, () => ((colourLetters.on = !colourLetters.on), render())),
-        can("set_house_rule") && toggle("Only standing koans refute", game.table.standing_only, () => act("set_house_rule", { standing_only: !game.table.standing_only })),
+        can("set_house_rule") &&
+          toggle("Only standing koans refute", game.table.standing_only, () =>
+            act("set_house_rule", { standing_only: !game.table.standing_only }),
+          ),
         round() && downloads(),
       ),
     ],

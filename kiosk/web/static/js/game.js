@@ -1,7 +1,7 @@
 // This screen's link to its table: the latest view, and the way to act on it. The server holds all the rules.
 
 import { getJson, newKey, pause, postJson, request } from "./api.js";
-import { attempt, render, settle } from "./page.js";
+import { attempt, dismiss, render, settle } from "./page.js";
 
 const SILENCE_MS = 25_000;
 
@@ -41,7 +41,10 @@ export function connect() {
   });
   opened.onerror = async () => {
     opened.close();
-    const status = await request(`${game.base}/view`).then(() => 200, (error) => error.status);
+    const status = await request(`${game.base}/view`).then(
+      () => 200,
+      (error) => error.status,
+    );
     if (source !== opened) return;
     if (status === 401 || status === 404) {
       clearTimeout(watchdog);
@@ -73,6 +76,7 @@ function show(view) {
   if (view.you.secrets === null) game.secrets = null;
   else if (view.you.secrets !== before.you?.secrets || !game.secrets) fetchSecrets(view.you.secrets);
   link.onchange(before);
+  if (before.table && view.table.moment !== before.table.moment) dismiss();
   render();
 }
 

@@ -16,7 +16,10 @@ export function howToPlay() {
   return h(
     "ol.how-to",
     step(
-      [marked(RED_ON_BLUE, "Red on blue has a white stone", "white"), marked(YELLOW_ON_GREEN, "Yellow on green has a black stone", "black")],
+      [
+        marked(RED_ON_BLUE, "Red on blue has a white stone", "white"),
+        marked(YELLOW_ON_GREEN, "Yellow on green has a black stone", "black"),
+      ],
       "Look.",
       "White obeys a secret rule.",
     ),
@@ -32,10 +35,19 @@ export function whatCounts() {
     h("figcaption.label", "What counts as a koan"),
     h(
       "ul",
-      part(drawn("blue.0.0.0.4.2.3_yellow.2.0.3.2.4.1", "A plate across a brick"), "Plain bricks and plates, joined square"),
-      part([h(".lying", drawn(RED_ON_BLUE, "A koan on its side")), "=", drawn(RED_ON_BLUE, "The same koan upright")], "Judged studs up, even lying down"),
+      part(
+        drawn("blue.0.0.0.4.2.3_yellow.2.0.3.2.4.1", "A plate across a brick"),
+        "Plain bricks and plates, joined square",
+      ),
+      part(
+        [h(".lying", drawn(RED_ON_BLUE, "A koan on its side")), "=", drawn(RED_ON_BLUE, "The same koan upright")],
+        "Judged studs up, even lying down",
+      ),
       part(drawn("green.0.0.0.2.2.3_red.5.0.0.2.3.3", "Two bricks apart"), "Gaps between clusters do not matter"),
-      part([drawn(TOWER, "A tower from the front"), drawn(TOWER, "The tower from behind", { turns: 2 })], "Every piece shows from one side or the other"),
+      part(
+        [drawn(TOWER, "A tower from the front"), drawn(TOWER, "The tower from behind", { turns: 2 })],
+        "Every piece shows from one side or the other",
+      ),
     ),
   );
 }
@@ -50,8 +62,14 @@ export function openHowToPlay() {
       h(
         "dl.terms",
         term("Master", "Call it, and your koan simply gets its stone."),
-        term("Mondo", "Call it, and every student first picks white or black in secret. Each who is right wins a green stone."),
-        term("Guess", "It costs a green stone, unless a koan on the table already refutes it. The Master must then build a counter-example. If there is none, you win. One or two players guess for free."),
+        term(
+          "Mondo",
+          "Call it, and every student first picks white or black in secret. Each who is right wins a green stone.",
+        ),
+        term(
+          "Guess",
+          "It costs a green stone, unless a koan on the table already refutes it. The Master must then build a counter-example. If there is none, you win. One or two players guess for free.",
+        ),
       ),
       h("p.note", "After Zendo, designed by Kory Heath and published by Looney Labs."),
     ],

@@ -28,7 +28,12 @@ export function openInvitation(title, invite, remark) {
   openSheet({
     title,
     while: () => Boolean(game.table),
-    body: () => h(".invitation", qr(invite), h(".scroll", spelledOut(invite), note(remark), button("Phone cannot connect?", openHelp, "small quiet"))),
+    body: () =>
+      h(
+        ".invitation",
+        qr(invite),
+        h(".scroll", spelledOut(invite), note(remark), button("Phone cannot connect?", openHelp, "small quiet")),
+      ),
   });
 }
 
@@ -43,7 +48,10 @@ const upToDate = () => invitation.current?.code === game.table.code && invitatio
 
 export function cornerInvitation() {
   const current = upToDate();
-  return current && button([qr(current), h("span", "Join")], invite, "corner", { "aria-label": `Join with the code ${current.code}` });
+  return (
+    current &&
+    button([qr(current), h("span", "Join")], invite, "corner", { "aria-label": `Join with the code ${current.code}` })
+  );
 }
 
 export function lobbyInvitation() {
@@ -61,7 +69,8 @@ export function lobbyInvitation() {
 
 function openHelp() {
   const step = (title, text) => h("li", h("b", title), ` ${text}`);
-  const address = (link, index) => toggle(siteName(link), index === invitation.address, () => ((invitation.address = index), render()));
+  const address = (link, index) =>
+    toggle(siteName(link), index === invitation.address, () => ((invitation.address = index), render()));
   openSheet({
     title: "If a phone cannot connect",
     kind: "wide",
@@ -69,14 +78,20 @@ function openHelp() {
       h(
         "ol.steps",
         invitation.current?.on_a_network === false &&
-          step("This machine is on no network,", "or was started with --host 127.0.0.1. Connect it, or start it without --host."),
+          step(
+            "This machine is on no network,",
+            "or was started with --host 127.0.0.1. Connect it, or start it without --host.",
+          ),
         step("Same Wi-Fi.", "Put the phone on the network that this machine is on, with any VPN off."),
         step(
           "Firewall.",
           `Let Python accept connections on port ${location.port || 80}. Windows: mark the network Private, then “Allow an app through firewall”. ` +
             `macOS: Network, Firewall, Options. Linux: sudo ufw allow ${location.port || 80}/tcp.`,
         ),
-        step("Hotspot.", "Guest Wi-Fi often keeps devices apart. Turn on one phone's hotspot, and join this machine and the other phones to it. The QR code follows."),
+        step(
+          "Hotspot.",
+          "Guest Wi-Fi often keeps devices apart. Turn on one phone's hotspot, and join this machine and the other phones to it. The QR code follows.",
+        ),
         step("Or do without.", "Add players by name, and play the whole game on this screen."),
       ),
       invitation.current?.links.length > 1 && field("Address", invitation.current.links.map(address)),

@@ -35,10 +35,21 @@ function kioskMenu(entry) {
   const anotherTable = () =>
     attempt(async () => {
       const opened = await postJson(`${game.base}/tables`);
-      openInvitation(`Table ${opened.table}`, opened, "A game of its own, played on phones. Scan it with one, and invite the others from there.");
+      openInvitation(
+        `Table ${opened.table}`,
+        opened,
+        "A game of its own, played on phones. Scan it with one, and invite the others from there.",
+      );
     });
   return [
-    entry("New game", () => confirm("Start a new game?", "This one is archived, and everyone joins again with a new code.", "New game", newGame)),
+    entry("New game", () =>
+      confirm(
+        "Start a new game?",
+        "This one is archived, and everyone joins again with a new code.",
+        "New game",
+        newGame,
+      ),
+    ),
     entry("Open another table", anotherTable),
     h("a.button", { href: "/owner" }, "Settings"),
   ];
@@ -83,7 +94,11 @@ function door() {
     brand(),
     h("h1", locked ? `Make this screen the kiosk of table ${number}` : `Table ${number} is not open`),
     locked
-      ? [note("The owner's PIN is printed where the server was started."), h(".row.entry", pin.input(), button("Unlock", unlock, "primary")), pin.keyboard()]
+      ? [
+          note("The owner's PIN is printed where the server was started."),
+          h(".row.entry", pin.input(), button("Unlock", unlock, "primary")),
+          pin.keyboard(),
+        ]
       : button("Open it", async () => (await newGame()) && connect(), "primary"),
   );
 }

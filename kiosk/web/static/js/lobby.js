@@ -11,20 +11,32 @@ import { button, capital, field, flip, note, row } from "./widgets.js";
 const betweenRounds = () => Boolean(game.you) && can("start");
 
 function openMasterChoice(mode) {
-  const candidate = ({ seat, name }) => button(name, () => act("start", { mode, master: seat }), seat === game.table.next_master ? "primary" : "");
+  const candidate = ({ seat, name }) =>
+    button(name, () => act("start", { mode, master: seat }), seat === game.table.next_master ? "primary" : "");
   const tooFew = () => mode === "round" && present().length < 2;
   openSheet({
     title: () => (tooFew() ? "Who is playing?" : "Who is the Master?"),
     while: betweenRounds,
     body: () => [
-      note(tooFew() ? "A full round is best with three to eight. Join by phone, or add players by name." : "The Master chooses the secret rule."),
-      tooFew() ? can("add_player") && row(button("Add a player", openAddPlayer, "primary")) : h(".menu", present().map(candidate)),
+      note(
+        tooFew()
+          ? "A full round is best with three to eight. Join by phone, or add players by name."
+          : "The Master chooses the secret rule.",
+      ),
+      tooFew()
+        ? can("add_player") && row(button("Add a player", openAddPlayer, "primary"))
+        : h(".menu", present().map(candidate)),
     ],
   });
 }
 
 function openDifficulty() {
-  const level = (difficulty) => button(capital(difficulty), () => act("start", { mode: "house", difficulty }), difficulty === "easy" ? "primary" : "");
+  const level = (difficulty) =>
+    button(
+      capital(difficulty),
+      () => act("start", { mode: "house", difficulty }),
+      difficulty === "easy" ? "primary" : "",
+    );
   openSheet({
     title: "How hard a rule?",
     while: betweenRounds,
@@ -34,7 +46,8 @@ function openDifficulty() {
 
 export function modes() {
   const mode = (title, text, onclick, kind = "") => button([h("b", title), h("small", text)], onclick, `mode ${kind}`);
-  const judge = () => (game.kiosk && present().length > 1 ? openMasterChoice("judge") : act("start", { mode: "judge" }));
+  const judge = () =>
+    game.kiosk && present().length > 1 ? openMasterChoice("judge") : act("start", { mode: "judge" });
   return h(
     ".modes",
     mode("Play the house", "The referee keeps the rule. One player or more.", openDifficulty, "primary"),
@@ -56,27 +69,51 @@ export const nextRoundButtons = {
   again() {
     const { mode, difficulty, master } = round();
     if (!can("start")) return null;
-    if (mode === "house") return button(`Another ${difficulty} round`, () => act("start", { mode, difficulty }), "primary");
+    if (mode === "house")
+      return button(`Another ${difficulty} round`, () => act("start", { mode, difficulty }), "primary");
     const next = mode === "judge" && game.table.players[master - 1].present ? master : game.table.next_master;
-    return button(mode === "judge" ? "Judge another rule" : `Next round: ${nameOf(next)} is Master`, () => act("start", { mode, master: next }), "primary");
+    return button(
+      mode === "judge" ? "Judge another rule" : `Next round: ${nameOf(next)} is Master`,
+      () => act("start", { mode, master: next }),
+      "primary",
+    );
   },
   other: () =>
-    can("start") && button("Play another way", () => openSheet({ title: "Next round", kind: "wide", while: betweenRounds, body: () => [modes(), setUp()] }), "small"),
+    can("start") &&
+    button(
+      "Play another way",
+      () => openSheet({ title: "Next round", kind: "wide", while: betweenRounds, body: () => [modes(), setUp()] }),
+      "small",
+    ),
 };
 
 function openBox() {
   const colours = new Set(game.table.box.colours);
   const shapes = new Set(game.table.box.shapes.map(String));
   const save = async () =>
-    (await act("set_box", { colours: [...colours], shapes: game.about.shapes.filter((shape) => shapes.has(String(shape))) })) && closeSheet();
+    (await act("set_box", {
+      colours: [...colours],
+      shapes: game.about.shapes.filter((shape) => shapes.has(String(shape))),
+    })) && closeSheet();
   openSheet({
-    title: "Tap what is in your box",
+    title: "What is in your box?",
     kind: "full",
     while: betweenRounds,
     tools: () => button("Save", save, "primary small", { disabled: !colours.size || !shapes.size }),
     body: () => [
-      field("Colour", colourChips(allColours(), (colour) => colours.has(colour), (colour) => (flip(colours, colour), render()))),
-      shapeGroups(game.about.shapes, (shape) => shapes.has(String(shape)), (shape) => (flip(shapes, String(shape)), render())).map(([label, chips]) => field(label, chips)),
+      field(
+        "Colour",
+        colourChips(
+          allColours(),
+          (colour) => colours.has(colour),
+          (colour) => (flip(colours, colour), render()),
+        ),
+      ),
+      shapeGroups(
+        game.about.shapes,
+        (shape) => shapes.has(String(shape)),
+        (shape) => (flip(shapes, String(shape)), render()),
+      ).map(([label, chips]) => field(label, chips)),
       note("No need to count. A koan with some other piece adds it to the box."),
     ],
   });

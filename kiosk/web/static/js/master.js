@@ -12,7 +12,11 @@ const OFFER_NAMES = ["A", "B"];
 
 /** The reason speaks of pieces by number, so the koan goes with it. */
 function verdictLine(koan, { stone: colour, reason }, name) {
-  return h(".verdict", picture(koan, { labels: "large" }), h("p", h("b", stone(colour), ` ${name} is ${colour}. `), reason));
+  return h(
+    ".verdict",
+    picture(koan, { labels: "large" }),
+    h("p", h("b", stone(colour), ` ${name} is ${colour}. `), reason),
+  );
 }
 
 function onTheBench({ draft, chosen_stone: chosen }) {
@@ -21,25 +25,34 @@ function onTheBench({ draft, chosen_stone: chosen }) {
   return [
     verdictLine(round().draft, draft.verdict, "This koan"),
     chosen && chosen !== draft.verdict.stone && note(`You have overridden that: it will get a ${chosen} stone.`),
-    draft.counters_guess !== null && note(draft.counters_guess ? "It disproves the guess." : "The guess agrees, so it disproves nothing."),
-    doubts.length > 0 && note(doubts.includes(true) ? "A doubt could change this stone." : "No doubt changes this stone."),
+    draft.counters_guess !== null &&
+      note(draft.counters_guess ? "It disproves the guess." : "The guess agrees, so it disproves nothing."),
+    doubts.length > 0 &&
+      note(doubts.includes(true) ? "A doubt could change this stone." : "No doubt changes this stone."),
   ];
 }
 
 function offered({ offers, thinking, rule }, tappable) {
   if (!can("accept") || round().bound !== null) return null;
   if (!offers.length) {
-    return thinking ? waiting("Looking for a koan") : rule.reading && note("The referee cannot tell. This one is yours to judge.");
+    return thinking
+      ? waiting("Looking for a koan")
+      : rule.reading && note("The referee cannot tell. This one is yours to judge.");
   }
   const card = (offer, index) =>
     h(
       ".offer",
       picture(offer),
       tappable
-        ? button([stone(offer.stone), "Use it"], () => act("accept", { offer: index }), "small", { "aria-label": `Use ${offer.stone} koan: ${offer.summary}` })
+        ? button([stone(offer.stone), "Use it"], () => act("accept", { offer: index }), "small", {
+            "aria-label": `Use ${offer.stone} koan: ${offer.summary}`,
+          })
         : h("b", stone(offer.stone), OFFER_NAMES[index]),
     );
-  return [h(".offers", offers.map(card)), tappable && row(button("We lack a piece", () => openLack(offers), "small quiet"))];
+  return [
+    h(".offers", offers.map(card)),
+    tappable && row(button("We lack a piece", () => openLack(offers), "small quiet")),
+  ];
 }
 
 function secretContent(secrets, tappable) {
@@ -68,7 +81,12 @@ export function secretCard() {
   return h(
     "section.secret.card",
     { "aria-label": "For the Master only" },
-    button([icon("eye"), "Only you see this", h("span", folded ? "Show" : "Hide")], () => ((folded = !folded), render()), "fold", { "aria-expanded": !folded }),
+    button(
+      [icon("eye"), "Only you see this", h("span", folded ? "Show" : "Hide")],
+      () => ((folded = !folded), render()),
+      "fold",
+      { "aria-expanded": !folded },
+    ),
     !folded && [secretContent(game.secrets, true), override(game.secrets.chosen_stone)],
   );
 }
@@ -111,7 +129,8 @@ export function openPeek() {
       icon("eye"),
       "Hold to peek",
     );
-  const use = (name, offer) => button(`Use ${name}`, async () => (await act("accept", { offer })) && !can("accept") && closeSheet());
+  const use = (name, offer) =>
+    button(`Use ${name}`, async () => (await act("accept", { offer })) && !can("accept") && closeSheet());
 
   openSheet({
     title: `Everyone but ${nameOf(round().master)}, look away`,
@@ -121,10 +140,15 @@ export function openPeek() {
     body: () =>
       h(
         ".peek",
-        h(".peek-window", { "aria-live": "polite" }, secrets?.rule ? secretContent(secrets, false) : h(".waiting", icon("eye"))),
+        h(
+          ".peek-window",
+          { "aria-live": "polite" },
+          secrets?.rule ? secretContent(secrets, false) : h(".waiting", icon("eye")),
+        ),
         h(
           ".peek-tools",
-          can("accept") && round().bound === null && [row(OFFER_NAMES.map(use)), button("We lack a piece", openLack, "small")],
+          can("accept") &&
+            round().bound === null && [row(OFFER_NAMES.map(use)), button("We lack a piece", openLack, "small")],
           override(undefined),
           holdButton(),
         ),
@@ -137,6 +161,10 @@ export function openByHand(action) {
   openSheet({
     title: "Which stone do you give it?",
     while: () => Boolean(game.you) && can(action),
-    body: () => h(".row.actions", stoneButtons(async (colour) => (await act(action, { stone: colour })) && can(action) && closeSheet())),
+    body: () =>
+      h(
+        ".row.actions",
+        stoneButtons(async (colour) => (await act(action, { stone: colour })) && can(action) && closeSheet()),
+      ),
   });
 }

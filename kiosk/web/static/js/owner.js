@@ -17,7 +17,9 @@ const megabytes = (amount) => (amount >= 1000 ? `${amount / 1000} GB` : `${Numbe
 
 async function load() {
   const settings = await getJson("/api/owner/settings", asOwner());
-  const [tables, games] = await Promise.all(["tables", "games"].map((part) => getJson(`/api/owner/${part}`, asOwner())));
+  const [tables, games] = await Promise.all(
+    ["tables", "games"].map((part) => getJson(`/api/owner/${part}`, asOwner())),
+  );
   shown = { settings, tables, games };
 }
 
@@ -42,14 +44,30 @@ function download(path, name) {
 }
 
 function ask(title, detail, label, onyes) {
-  openSheet({ title, body: () => [note(detail), h(".row.actions", button(label, () => (closeSheet(), onyes()), "primary"), button("Not now", closeSheet))] });
+  openSheet({
+    title,
+    body: () => [
+      note(detail),
+      h(
+        ".row.actions",
+        button(label, () => (closeSheet(), onyes()), "primary"),
+        button("Not now", closeSheet),
+      ),
+    ],
+  });
 }
 
 function photos({ photo_megabytes: budget, photo_bytes_used: used }) {
   const set = (amount) => {
     const save = () => change("settings", { method: "PATCH", body: { photo_megabytes: amount } });
     if (amount * 1e6 >= used) save();
-    else ask("Delete the oldest photos?", `They go at once, until ${megabytes(amount)} are left. Every game is kept.`, "Delete them", save);
+    else
+      ask(
+        "Delete the oldest photos?",
+        `They go at once, until ${megabytes(amount)} are left. Every game is kept.`,
+        "Delete them",
+        save,
+      );
   };
   return h(
     "section.card",
@@ -61,29 +79,60 @@ function photos({ photo_megabytes: budget, photo_bytes_used: used }) {
 }
 
 function table({ table: number, code, players }) {
-  const openKiosk = () => change(`tables/${number}/kiosk`, { method: "POST" }, () => location.assign(`/kiosk?table=${number}`));
-  const close = () => ask(`Close table ${number}?`, "Its game is archived.", "Close it", () => change(`tables/${number}`, { method: "DELETE" }));
-  return h("li", h("p", h("b", `Table ${number} `), code, h("small", players.join(", ") || "Nobody yet")), button("Be its kiosk", openKiosk, "small"), button("Close", close, "small"));
+  const openKiosk = () =>
+    change(`tables/${number}/kiosk`, { method: "POST" }, () => location.assign(`/kiosk?table=${number}`));
+  const close = () =>
+    ask(`Close table ${number}?`, "Its game is archived.", "Close it", () =>
+      change(`tables/${number}`, { method: "DELETE" }),
+    );
+  return h(
+    "li",
+    h("p", h("b", `Table ${number} `), code, h("small", players.join(", ") || "Nobody yet")),
+    button("Be its kiosk", openKiosk, "small"),
+    button("Close", close, "small"),
+  );
 }
 
 function pastGame({ id, table: number, started, players, rounds }) {
-  const round = (_, index) => button(`Round ${index + 1}`, () => download(`${id}/rounds/${index + 1}.json`, `koan-game-${id}-round-${index + 1}.json`), "small");
+  const round = (_, index) =>
+    button(
+      `Round ${index + 1}`,
+      () => download(`${id}/rounds/${index + 1}.json`, `koan-game-${id}-round-${index + 1}.json`),
+      "small",
+    );
   return h(
     "li",
-    h("p", h("b", new Date(started).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })), ` table ${number}`, h("small", players.join(", "))),
+    h(
+      "p",
+      h("b", new Date(started).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })),
+      ` table ${number}`,
+      h("small", players.join(", ")),
+    ),
     Array.from({ length: rounds }, round),
-    rounds > 0 && button("Mended readings", () => download(`${id}/cases.zip`, `koan-game-${id}-test-cases.zip`), "small"),
+    rounds > 0 &&
+      button("Mended readings", () => download(`${id}/cases.zip`, `koan-game-${id}-test-cases.zip`), "small"),
   );
 }
 
 function openNewPin() {
-  const save = () => change("settings", { method: "PATCH", body: { pin: fresh.text } }, () => ((pin.text = fresh.text), closeSheet()));
-  const fresh = new TextLine({ label: "New PIN, 6 to 12 digits", kind: "pin", longest: 12, onscreen: touch, onenter: save });
+  const save = () =>
+    change("settings", { method: "PATCH", body: { pin: fresh.text } }, () => ((pin.text = fresh.text), closeSheet()));
+  const fresh = new TextLine({
+    label: "New PIN, 6 to 12 digits",
+    kind: "pin",
+    longest: 12,
+    onscreen: touch,
+    onenter: save,
+  });
   const valid = () => /^\d{6,12}$/.test(fresh.text);
   openSheet({
     title: "Change the PIN",
     kind: "wide",
-    body: () => [h(".row.entry", fresh.input(), button("Save", save, "primary", { disabled: !valid() })), note("Kiosks on other machines will ask for it again."), fresh.keyboard()],
+    body: () => [
+      h(".row.entry", fresh.input(), button("Save", save, "primary", { disabled: !valid() })),
+      note("Kiosks on other machines will ask for it again."),
+      fresh.keyboard(),
+    ],
   });
 }
 
@@ -94,19 +143,29 @@ function page() {
       "main.door",
       h("h1", "Settings"),
       note("The owner's PIN is printed where the server was started."),
-      h(".row.entry", pin.input(), button("Unlock", () => attempt(load), "primary")),
+      h(
+        ".row.entry",
+        pin.input(),
+        button("Unlock", () => attempt(load), "primary"),
+      ),
       pin.keyboard(),
       back,
     );
   }
   const { settings, tables, games } = shown;
-  const older = () => attempt(async () => games.push(...(await getJson(`/api/owner/games?before=${games.at(-1).id}`, asOwner()))));
+  const older = () =>
+    attempt(async () => games.push(...(await getJson(`/api/owner/games?before=${games.at(-1).id}`, asOwner()))));
   return h(
     "main.settings",
     row(h("h1", "Settings"), button("Change the PIN", openNewPin, "small"), back),
     photos(settings),
     h("section.card", h("h2", "Tables"), h("ul", tables.map(table))),
-    h("section.card", h("h2", "Games to export"), h("ul", games.map(pastGame)), games.at(-1).id > 1 && row(button("Older", older, "small"))),
+    h(
+      "section.card",
+      h("h2", "Games to export"),
+      h("ul", games.map(pastGame)),
+      games.at(-1).id > 1 && row(button("Older", older, "small")),
+    ),
   );
 }
 

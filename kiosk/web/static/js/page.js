@@ -80,13 +80,17 @@ export async function attempt(work) {
   }
 }
 
-function dismiss() {
+export function dismiss() {
   toast = null;
   render();
 }
 
 function drawToast() {
-  return h(".toasts", { role: "alert", "data-key": "toasts" }, toast && h(".toast", { onclick: dismiss }, toast.message));
+  return h(
+    ".toasts",
+    { role: "alert", "data-key": "toasts" },
+    toast && h(".toast", { onclick: dismiss }, toast.message),
+  );
 }
 
 function drawSheet(sheet) {

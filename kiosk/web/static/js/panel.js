@@ -35,7 +35,9 @@ function stage() {
   const panes = [
     plan && turnable(plan, mine(), {}, stone(plan.stone, "large")),
     plan ? (readingPane() ?? photoPane()) : [photoPane(), readingPane()],
-  ].flat().filter(Boolean);
+  ]
+    .flat()
+    .filter(Boolean);
   const latest = news?.koan && koans[news.koan - 1];
   if (latest && !round().draft && !plan) {
     const placed = h("span.stone.large.placed", { class: latest.stone, "data-key": latest.number });
@@ -49,7 +51,10 @@ function marking(action, label) {
   if (!can(action)) return [];
   const byHand = round().draft.photo_only || (game.secrets && !game.secrets.rule.reading);
   if (byHand) return stoneButtons((colour) => act(action, { stone: colour }));
-  return [button(label, () => act(action), "primary"), game.you.master && button("I decide", () => openByHand(action), "narrow")];
+  return [
+    button(label, () => act(action), "primary"),
+    game.you.master && button("I decide", () => openByHand(action), "narrow"),
+  ];
 }
 
 function building() {
@@ -60,7 +65,10 @@ function building() {
     const phones = game.table.players.some((someone) => someone.phone && someone.seat !== round().master);
     return {
       tools: benchTools(phones && offer("call_mondo", "Use fists", "small", { fists: true })),
-      actions: [call("call_master", "Master", "tell me", "primary"), call("call_mondo", "Mondo", "we all vote", "primary")],
+      actions: [
+        call("call_master", "Master", "tell me", "primary"),
+        call("call_mondo", "Mondo", "we all vote", "primary"),
+      ],
     };
   }
   return {
@@ -75,7 +83,13 @@ function copying() {
   if (!plan) return { stage: h(".stage", waiting()) };
   return {
     tools: benchTools(can("lack") && button("We lack a piece", () => openLack([plan]), "small")),
-    remark: !hasKoan() && note(plan.needs.map(({ count, colour, shape }) => `${count} ${colour} ${shapeName(shape)}`).join(" · ")),
+    remark:
+      !hasKoan() &&
+      note(
+        plan.needs
+          .map(({ count, colour, shape }) => `${count} ${colour} ${shapeName(shape)}${count > 1 ? "s" : ""}`)
+          .join(" · "),
+      ),
     actions: [can("show") && (!game.kiosk || hasCamera()) && mainSource(""), offer("accept", "It is built", "primary")],
   };
 }
@@ -84,7 +98,8 @@ function presenting(label, ...others) {
   if (round().mode === "house") return copying();
   if (!game.you.master && !can("show")) return {};
   if (hasKoan()) return { tools: benchTools(), actions: marking("present", label) };
-  const suggestion = game.kiosk && game.you.master && round().bound === null && button([icon("eye"), "Suggest one"], openPeek);
+  const suggestion =
+    game.kiosk && game.you.master && round().bound === null && button([icon("eye"), "Suggest one"], openPeek);
   return { tools: benchTools(...others), actions: [round().bound === null && mainSource(), suggestion] };
 }
 
@@ -94,7 +109,11 @@ function openOtherAnswers() {
     kind: "wide",
     while: () => Boolean(game.you) && can("return_guess"),
     body: () => [
-      h(".row.actions", offer("concede", "The guess is right: I concede", "primary"), offer("return_guess", "Ask for other words, for free")),
+      h(
+        ".row.actions",
+        offer("concede", "The guess is right: I concede", "primary"),
+        offer("return_guess", "Ask for other words, for free"),
+      ),
       note("Or tap a koan that already refutes it. The green stone goes back."),
       koanGrid(round().koans, ({ number }) => act("return_guess", { koan: number })),
     ],
@@ -133,7 +152,9 @@ function tallying() {
   const tick = (seat) => toggle(nameOf(seat), right.has(seat), () => (flip(right, seat), render()));
   return {
     tools: row(round().uncounted.map(tick)),
-    actions: offer("tally", right.size ? "Give the green stones" : "Nobody was right", "primary", { right: [...right] }),
+    actions: offer("tally", right.size ? "Give the green stones" : "Nobody was right", "primary", {
+      right: [...right],
+    }),
   };
 }
 
@@ -142,7 +163,11 @@ function over() {
   return {
     stage: h(
       ".stage.revealed",
-      rule && [h("span.label", "The rule was"), h("p.rule", rule.text), rule.reading && rule.reading !== rule.text && note(rule.reading)],
+      rule && [
+        h("span.label", "The rule was"),
+        h("p.rule", rule.text),
+        rule.reading && rule.reading !== rule.text && note(rule.reading),
+      ],
     ),
     tools: row(koans.length > 0 && button("Recap", openRecap, "small"), nextRoundButtons.other()),
     actions: nextRoundButtons.again(),
@@ -169,7 +194,13 @@ const PHASES = {
   answer: answering,
   correct: () => ({ tools: benchTools(), actions: [hasKoan() && marking("rejudge", "Judge it again"), cancel()] }),
   apply: () => ({
-    stage: h(".stage.listed", h("ul", round().correction.consequences.map((line) => h("li", line)))),
+    stage: h(
+      ".stage.listed",
+      h(
+        "ul",
+        round().correction.consequences.map((line) => h("li", line)),
+      ),
+    ),
     actions: [offer("apply_correction", "Apply", "primary"), cancel()],
   }),
   over,
@@ -178,8 +209,10 @@ const PHASES = {
 function news() {
   const { news, shortage } = round();
   return [
-    news && h(".news", news.stone && stone(news.stone), h("p", h("b", news.title), news.detail && h("small", news.detail))),
-    shortage && h(".news", h("p", `Wanted: ${shortage}`), can("take_apart") && button("Take apart", openTakeApart, "small")),
+    news &&
+      h(".news", news.stone && stone(news.stone), h("p", h("b", news.title), news.detail && h("small", news.detail))),
+    shortage &&
+      h(".news", h("p", `Wanted: ${shortage}`), can("take_apart") && button("Take apart", openTakeApart, "small")),
   ];
 }
 
@@ -189,7 +222,13 @@ export function panel() {
   return h(
     "section.panel",
     { "aria-label": "What to do next" },
-    h(".told", { "aria-live": "polite", "data-key": "told" }, news(), h(".prompt", h("h1", { tabindex: -1 }, title), detail && h("p", detail)), parts.lead),
+    h(
+      ".told",
+      { "aria-live": "polite", "data-key": "told" },
+      news(),
+      h(".prompt", h("h1", { tabindex: -1 }, title), detail && h("p", detail)),
+      parts.lead,
+    ),
     parts.stage ?? stage(),
     h(".remarks", { "aria-live": "polite", "data-key": "remarks" }, parts.remark || remarks()),
     // New buttons for each phase, so that the keyboard's focus cannot end up on one that nobody chose.

@@ -61,11 +61,24 @@ function door() {
 
 function away() {
   const back = () => act("set_presence", { seat: game.you.seat, present: true });
-  return h("main.door", brand(), h("h1", "You have left the game"), note("Your seat and your green stones are kept."), button("Come back", back, "primary"));
+  return h(
+    "main.door",
+    brand(),
+    h("h1", "You have left the game"),
+    note("Your seat and your green stones are kept."),
+    button("Come back", back, "primary"),
+  );
 }
 
 function lobby() {
-  return h("main.lobby", h("h1", "You are in"), note("When everyone is here, one of you picks a game."), modes(), setUp(), howToPlay());
+  return h(
+    "main.lobby",
+    h("h1", "You are in"),
+    note("When everyone is here, one of you picks a game."),
+    modes(),
+    setUp(),
+    howToPlay(),
+  );
 }
 
 function page() {

@@ -16,7 +16,11 @@ export const colourLetters = {
 };
 
 function drawingUrl(code, { turns = 0, highlight = [], labels = colourLetters.on ? "colours" : "none" } = {}) {
-  const query = new URLSearchParams([["koan", code], ["turns", turns], ["labels", labels]]);
+  const query = new URLSearchParams([
+    ["koan", code],
+    ["turns", turns],
+    ["labels", labels],
+  ]);
   for (const piece of highlight) query.append("highlight", piece);
   return `${game.base}/drawing.svg?${query}`;
 }
@@ -57,7 +61,10 @@ customElements.define(
     async attributeChangedCallback() {
       const src = this.getAttribute("src");
       if (!this.isConnected) return;
-      const text = await request(src, { tries: 3 }).then((response) => response.text(), () => null);
+      const text = await request(src, { tries: 3 }).then(
+        (response) => response.text(),
+        () => null,
+      );
       if (!text || src !== this.getAttribute("src")) return;
       this.replaceChildren(new DOMParser().parseFromString(text, "image/svg+xml").documentElement);
     }
@@ -88,13 +95,22 @@ export function overlaid(frame, draft, view, { oncluster, zoom = false } = {}) {
   const clusters = (draft?.clusters ?? []).map(({ wanted, summary }, cluster) => {
     const onclick = () => oncluster(cluster, !wanted);
     const onkeydown = (event) => [" ", "Enter"].includes(event.key) && (event.preventDefault(), onclick());
-    const control = { role: "checkbox", tabindex: 0, "aria-checked": wanted, "aria-label": summary, onclick, onkeydown };
+    const control = {
+      role: "checkbox",
+      tabindex: 0,
+      "aria-checked": wanted,
+      "aria-label": summary,
+      onclick,
+      onkeydown,
+    };
     return h(
       "g.cluster",
       { class: wanted && "wanted", ...(oncluster && control) },
       outlines
         .filter((outline) => outline.cluster === cluster)
-        .map((outline) => h("polygon", { points: pixels(outline).join(" "), class: doubtful.has(outline.piece) && "doubtful" })),
+        .map((outline) =>
+          h("polygon", { points: pixels(outline).join(" "), class: doubtful.has(outline.piece) && "doubtful" }),
+        ),
     );
   });
   const viewBox = zoom && outlines.length ? around(outlines.flatMap(pixels), frame) : [0, 0, frame.width, frame.height];
@@ -108,7 +124,9 @@ export function overlaid(frame, draft, view, { oncluster, zoom = false } = {}) {
 
 /** A part of the frame, as near square as fits, with the points well inside it. */
 function around(points, { width, height }) {
-  const spans = [0, 1].map((axis) => points.map((point) => point[axis])).map((all) => [Math.min(...all), Math.max(...all)]);
+  const spans = [0, 1]
+    .map((axis) => points.map((point) => point[axis]))
+    .map((all) => [Math.min(...all), Math.max(...all)]);
   const side = 1.35 * Math.max(...spans.map(([low, high]) => high - low), 1);
   const [[x, w], [y, h]] = [width, height].map((limit, axis) => {
     const length = Math.min(side, limit);

@@ -12,7 +12,11 @@ export const allColours = () => game.about.colours.map((colour) => colour.name);
 
 export function swatch(colour) {
   const { fill } = game.about.colours.find((known) => known.name === colour);
-  return h("svg.swatch", { viewBox: "0 0 10 10", preserveAspectRatio: "none", "aria-hidden": true }, h("path", { d: "M0 0h10v10H0z", fill }));
+  return h(
+    "svg.swatch",
+    { viewBox: "0 0 10 10", preserveAspectRatio: "none", "aria-hidden": true },
+    h("path", { d: "M0 0h10v10H0z", fill }),
+  );
 }
 
 export const colourChips = (colours, isChosen, onpick) =>

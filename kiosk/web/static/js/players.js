@@ -33,11 +33,16 @@ function chip({ seat, name, stones, has_voted: voted }) {
 export const players = () => h("ul.players", { "aria-label": "Players" }, present().map(chip));
 
 function openPlayer(seat) {
-  const option = (label, type, fields, kind) => button(label, async () => (await act(type, fields)) && closeSheets(), kind);
+  const option = (label, type, fields, kind) =>
+    button(label, async () => (await act(type, fields)) && closeSheets(), kind);
   const move = () =>
     attempt(async () => {
       const ticket = await postJson(`${game.base}/tickets`, { seat });
-      openInvitation(`For ${player(seat).name} only`, ticket, "The first phone to use this code takes the seat. It lasts five minutes.");
+      openInvitation(
+        `For ${player(seat).name} only`,
+        ticket,
+        "The first phone to use this code takes the seat. It lasts five minutes.",
+      );
     });
 
   function body() {
@@ -48,10 +53,11 @@ function openPlayer(seat) {
     return h(
       ".menu",
       note(phone ? "Plays on a phone." : "Plays with no phone.", student && ` Green stones: ${stones}.`),
-      student && can("move_stone") && [
-        button([stone("green"), "Give a stone"], () => act("move_stone", { seat, stones: 1 })),
-        button("Take a stone", () => act("move_stone", { seat, stones: -1 }), "", { disabled: !stones }),
-      ],
+      student &&
+        can("move_stone") && [
+          button([stone("green"), "Give a stone"], () => act("move_stone", { seat, stones: 1 })),
+          button("Take a stone", () => act("move_stone", { seat, stones: -1 }), "", { disabled: !stones }),
+        ],
       student && round().turn === seat && can("end_turn") && option("Skip this turn", "end_turn"),
       voted === false && can("skip_voter") && option("Skip this vote", "skip_voter", { seat }),
       movable && button("Move to a phone", move),
@@ -60,14 +66,28 @@ function openPlayer(seat) {
     );
   }
 
-  openSheet({ title: () => h("bdi", player(seat).name), while: () => Boolean(game.table && player(seat)?.present), body });
+  openSheet({
+    title: () => h("bdi", player(seat).name),
+    while: () => Boolean(game.table && player(seat)?.present),
+    body,
+  });
 }
 
 export function openAddPlayer() {
   const add = async () => (await act("add_player", { name: line.text })) && closeSheets();
-  const line = new TextLine({ label: "Name", kind: "name", longest: game.about.longest_name, onscreen: game.kiosk, onenter: add });
+  const line = new TextLine({
+    label: "Name",
+    kind: "name",
+    longest: game.about.longest_name,
+    onscreen: game.kiosk,
+    onenter: add,
+  });
   const bringBack = ({ seat, name }) =>
-    button(`${name} is back`, async () => (await act("set_presence", { seat, present: true })) && closeSheets(), "small");
+    button(
+      `${name} is back`,
+      async () => (await act("set_presence", { seat, present: true })) && closeSheets(),
+      "small",
+    );
   openSheet({
     title: "Add a player with no phone",
     kind: game.kiosk ? "full typing" : "",

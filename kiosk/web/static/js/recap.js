@@ -19,7 +19,12 @@ function body() {
     h(
       "li.recapped",
       picture(koan, { labels: "large" }),
-      h("div", h("b", stone(koan.stone), `Koan ${koan.number} is ${koan.stone}`), koan.reason && h("p", koan.reason), note(origin(koan))),
+      h(
+        "div",
+        h("b", stone(koan.stone), `Koan ${koan.number} is ${koan.stone}`),
+        koan.reason && h("p", koan.reason),
+        note(origin(koan)),
+      ),
     ),
     guessesAfter(koan.number),
   ];

@@ -14,14 +14,29 @@ function openPiecePicker(title, action, onpiece) {
     while: () => Boolean(game.you) && can(action),
     body: () => [
       note("Tap its colour, then its size."),
-      field("Colour", colourChips(game.table.box.colours, (other) => other === colour, (picked) => ((colour = picked), render()))),
-      shapeGroups(game.table.box.shapes, () => null, (shape) => onpiece({ colour, shape })).map(([label, chips]) => field(label, chips)),
+      field(
+        "Colour",
+        colourChips(
+          game.table.box.colours,
+          (other) => other === colour,
+          (picked) => ((colour = picked), render()),
+        ),
+      ),
+      shapeGroups(
+        game.table.box.shapes,
+        () => null,
+        (shape) => onpiece({ colour, shape }),
+      ).map(([label, chips]) => field(label, chips)),
     ],
   });
 }
 
 export function openAskPieces() {
-  openPiecePicker("Which piece do you need?", "ask_pieces", async (piece) => (await act("ask_pieces", { pieces: [piece] })) && closeSheets());
+  openPiecePicker(
+    "Which piece do you need?",
+    "ask_pieces",
+    async (piece) => (await act("ask_pieces", { pieces: [piece] })) && closeSheets(),
+  );
 }
 
 /** With no `offers`, as on a kiosk where they are secret, any piece of the box can be named. */
@@ -29,7 +44,11 @@ export function openLack(offers) {
   const title = "Which piece do you lack?";
   const lack = async (piece) => (await act("lack", { piece })) && closeSheet();
   if (!offers) return openPiecePicker(title, "lack", lack);
-  const needs = new Map(offers.flatMap((offer) => offer.needs).map(({ colour, shape }) => [`${colour} ${shapeName(shape)}`, { colour, shape }]));
+  const needs = new Map(
+    offers
+      .flatMap((offer) => offer.needs)
+      .map(({ colour, shape }) => [`${colour} ${shapeName(shape)}`, { colour, shape }]),
+  );
   openSheet({
     title,
     while: () => Boolean(game.you) && can("lack"),
@@ -49,9 +68,15 @@ export function openTakeApart() {
     body: () => [
       note(
         round().shortage && `Wanted: ${round().shortage}. `,
-        advice.length ? "The referee has ticked those that say least about the rule." : "Spare those that say most about the rule.",
+        advice.length
+          ? "The referee has ticked those that say least about the rule."
+          : "Spare those that say most about the rule.",
       ),
-      koanGrid(round().koans.filter((koan) => koan.standing), ({ number }) => (flip(chosen, number), render()), chosen),
+      koanGrid(
+        round().koans.filter((koan) => koan.standing),
+        ({ number }) => (flip(chosen, number), render()),
+        chosen,
+      ),
     ],
   });
 }

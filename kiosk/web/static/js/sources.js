@@ -18,7 +18,13 @@ async function shrunk(file) {
   if (scale >= 1) return file;
   const size = { width: Math.round(bitmap.width * scale), height: Math.round(bitmap.height * scale) };
   const canvas = Object.assign(document.createElement("canvas"), size);
-  Object.assign(canvas.getContext("2d"), { imageSmoothingQuality: "high" }).drawImage(bitmap, 0, 0, size.width, size.height);
+  Object.assign(canvas.getContext("2d"), { imageSmoothingQuality: "high" }).drawImage(
+    bitmap,
+    0,
+    0,
+    size.width,
+    size.height,
+  );
   bitmap.close();
   return (await new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", 0.93))) ?? file;
 }
@@ -59,11 +65,18 @@ export function mainSource(kind = "primary") {
 /** A café's kiosk has a camera, and no business opening its own files to customers. */
 export const fileSource = () =>
   !hasCamera() &&
-  button(game.kiosk ? "Photo file" : "From gallery", () => pickPhoto({ otherSide: false, around: (step) => step() }), "small");
+  button(
+    game.kiosk ? "Photo file" : "From gallery",
+    () => pickPhoto({ otherSide: false, around: (step) => step() }),
+    "small",
+  );
 
 export function openSamples() {
   const sample = (name) => {
-    const label = name.replace(/(-a)?\.\w+$/, "").replace("worked", "wall").replaceAll("-", " ");
+    const label = name
+      .replace(/(-a)?\.\w+$/, "")
+      .replace("worked", "wall")
+      .replaceAll("-", " ");
     const choose = () => (closeSheet(), read(`samples/${name}`, false));
     return button([h("img", { src: `/samples/${name}`, alt: "", loading: "lazy" }), label], choose, "sample");
   };

@@ -53,7 +53,11 @@ export class TextLine {
     );
     if (this.kind !== "pin") rows.at(-1).push(key("space", " ", "space"));
     rows.at(-1).push(key(icon("erase"), null, "erase", "Erase"));
-    return h(".keyboard", { role: "group", "aria-label": "Keyboard" }, rows.map((keys) => h(".keys", keys)));
+    return h(
+      ".keyboard",
+      { role: "group", "aria-label": "Keyboard" },
+      rows.map((keys) => h(".keys", keys)),
+    );
   }
 
   /** Types at the caret, or with null erases there. */

@@ -52,9 +52,13 @@ function composer({ label, verb, byHand, onagree }) {
     return h(
       ".answers",
       { inert: text !== line.text, "aria-live": "polite" },
-      typed && message && (readings.length > 0 || !completions.length) && note(message, marked.length > 0 && h("span.quoted", underlined(heard))),
+      typed &&
+        message &&
+        (readings.length > 0 || !completions.length) &&
+        note(message, marked.length > 0 && h("span.quoted", underlined(heard))),
       readings.map((reading) => choice(verb(), reading, agree(reading), "primary")),
-      offered.length > 0 && row(offered.map((sentence) => button(sentence, () => line.set(sentence), "small completion"))),
+      offered.length > 0 &&
+        row(offered.map((sentence) => button(sentence, () => line.set(sentence), "small completion"))),
       typed && byHand && row(button(byHand, agree(null), "small quiet")),
     );
   }
@@ -74,7 +78,8 @@ export function openGuess() {
     byHand: mode !== "house" && "Skip the referee: let the Master answer it",
     onagree: async (text, reading) => (await act("guess", { text, reading, seat })) && can("guess") && closeSheet(),
   });
-  const pick = (someone) => toggle(nameOf(someone), seat === someone, () => ((seat = seat === someone ? null : someone), render()));
+  const pick = (someone) =>
+    toggle(nameOf(someone), seat === someone, () => ((seat = seat === someone ? null : someone), render()));
   openSheet({
     title: "A koan is white when…",
     kind: "full typing",
@@ -96,7 +101,9 @@ export function openRule() {
   async function deal(difficulty) {
     const dealt = (deck = { difficulty, cards: null });
     render();
-    const done = await attempt(async () => Object.assign(dealt, await getJson(`${game.base}/deck?difficulty=${difficulty}`, SLOW)));
+    const done = await attempt(async () =>
+      Object.assign(dealt, await getJson(`${game.base}/deck?difficulty=${difficulty}`, SLOW)),
+    );
     if (!done) dealt.cards = [];
     render();
   }
@@ -104,8 +111,13 @@ export function openRule() {
   function cards() {
     const level = (difficulty) => toggle(capital(difficulty), deck.difficulty === difficulty, () => deal(difficulty));
     return [
-      row(["easy", "medium", "hard"].map(level), button("Deal again", () => deal(deck.difficulty), "small quiet")),
-      deck.cards?.map(({ text, reading }) => choice(null, [h("b", capital(text)), h("small", reading)], () => setRule(text, reading))) ?? waiting("Dealing"),
+      row(
+        ["easy", "medium", "hard"].map(level),
+        button("Deal again", () => deal(deck.difficulty), "small quiet"),
+      ),
+      deck.cards?.map(({ text, reading }) =>
+        choice(null, [h("b", capital(text)), h("small", reading)], () => setRule(text, reading)),
+      ) ?? waiting("Dealing"),
     ];
   }
 
@@ -122,7 +134,8 @@ export function openRule() {
     title: game.kiosk ? `Everyone but ${nameOf(round().master)}, look away` : "Your secret rule",
     kind: "full typing secret",
     while: () => Boolean(game.you) && can("set_rule"),
-    tools: () => (deck ? button("Type it", () => ((deck = null), render()), "small") : button("Deck", () => deal("easy"), "small")),
+    tools: () =>
+      deck ? button("Type it", () => ((deck = null), render()), "small") : button("Deck", () => deal("easy"), "small"),
     body,
   });
 }
