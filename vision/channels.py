@@ -35,3 +35,18 @@ def network_input(rgb: Floats) -> Floats:
     """
     detail = 40 * (rgb - cv2.GaussianBlur(rgb, (5, 5), 1.2))
     return np.concatenate([4 * rgb - 2, 2 * detail / (1 + np.abs(detail))], axis=-1)
+
+
+def mirrored(maps: Floats) -> Floats:
+    """The maps (row, column, channel) of the same picture flipped left to right."""
+    maps = maps[:, ::-1].copy()
+    maps[..., [NORMAL.start, UP.start, HEADING.start + 1]] *= -1
+    return maps
+
+
+def turned(maps: Floats, quarters: int) -> Floats:
+    """The maps (row, column, channel) of the same picture after `numpy.rot90`."""
+    maps = np.rot90(maps, quarters).copy()
+    for x in (NORMAL.start, UP.start) * (quarters % 4):
+        maps[..., x], maps[..., x + 1] = maps[..., x + 1].copy(), -maps[..., x]
+    return maps

@@ -1,6 +1,7 @@
 """Reads one photo's blobs as clusters, each with a lattice and a camera of its own."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 import cv2
@@ -8,39 +9,48 @@ import numpy as np
 
 from vision import channels
 from vision.arrays import Mask, Picture
+from vision.camera import LATTICE_STUDS
 from vision.evidence import Eye
-from vision.finding import Blob, find_blobs
+from vision.finding import Blob, closer_look, find_blobs
 from vision.lattice.misfit import misfit
 from vision.lattice.proposals import around
+from vision.lattice.rivals import settled
 from vision.lattice.search import NO_BOXES, Fit, extended, grown, improved, reposed
 from vision.lattice.starts import starts
 from vision.view import View
 
 _WIDE_REACHES_STUDS = (0.5, 0.35, 0.2)
-_MOST_STARTS = 12
-_LEAST_SCORE = 1.5
+_MOST_STARTS = 10
+_MOST_PLACINGS = 50
+_WRONG_ZOOM = 0.28
+_LEAST_SCORE = 2.0
 _GOOD_MISFIT = 0.25
 _LEAST_PART_STUDS = 1.0
-_CLUSTER_COST = 1.5
+_CLUSTER_COST = 2.0
 _POOR_MISFIT = 0.8
 _SEEN_FROM_ABOVE = 0.65  # the share of top faces at which a piece hides little of its neighbours
 
 
-def best_fit(view: View) -> Fit | None:
+def best_fit(blob: Blob, most_starts: int = _MOST_STARTS) -> Fit | None:
     """Tries one first camera after another, until a fit leaves little unexplained or keeps coming back."""
+    view = View(blob.evidence, blob.mask, blob.pitch, blob.rhythm)
     fits: list[Fit] = []
-    for sight, cells in islice(starts(view), _MOST_STARTS):
-        seeds = extended([sight], NO_BOXES, around(cells, 9, 1.2), cells, 1)
+    best_rough, pieces_placed = 0.0, 0
+    for sight, cells in islice(starts(view), most_starts):
+        seeds = extended([sight], NO_BOXES, around(cells, 9, 1.2), cells, 3)
         if not seeds:
             continue
-        fit = reposed(grown(reposed(seeds[0], _WIDE_REACHES_STUDS)), _WIDE_REACHES_STUDS)
-        if not fits or fit.score > 0.85 * fits[0].score:
+        seed = max((reposed(seed, _WIDE_REACHES_STUDS) for seed in seeds), key=lambda fit: fit.score)
+        fit = reposed(grown(seed), _WIDE_REACHES_STUDS)
+        best_rough, pieces_placed = max(best_rough, fit.score), pieces_placed + len(fit.boxes)
+        if fit.score > 0.9 * best_rough:
             fit = improved(fit, thorough=False)
         fits = sorted([*fits, fit], key=lambda fit: -fit.score)
-        repeats = sum(other.score > fits[0].score - 0.4 for other in fits)
-        if misfit(fits[0].sights[0], fits[0].boxes).total < _GOOD_MISFIT * repeats**2 or repeats == 3:
+        repeats = sum(other.score > 0.98 * fits[0].score for other in fits)
+        good = misfit(fits[0].sights[0], fits[0].boxes).total < _GOOD_MISFIT * repeats**2
+        if (good and len(fits) > 1) or repeats == 3 or pieces_placed > _MOST_PLACINGS:
             break
-    return reposed(improved(fits[0])) if fits else None
+    return settled(fits[0]) if fits else None
 
 
 def _patches(mask: Mask, pitch: float) -> list[Mask]:
@@ -75,13 +85,13 @@ def _partitions(blob: Blob, whole: Fit) -> Iterator[list[Mask]]:
         yield pieces
 
 
-def clusters_of(blob: Blob, whole: Fit, depth: int = 2) -> list[Fit]:
+def clusters_of(blob: Blob, whole: Fit, depth: int = 1) -> list[Fit]:
     """`whole` is the blob's best fit as one cluster."""
-    best, best_score = [whole], whole.score - _CLUSTER_COST
-    for parts in _partitions(blob, whole) if depth else []:
+    best, best_score = [whole], whole.score * (1.1 if blob.side_on else 1) - _CLUSTER_COST
+    for parts in _partitions(blob, whole) if depth else ():
         fits = []
-        for part in (Blob(blob.evidence, part) for part in parts):
-            if fit := best_fit(View(part.evidence, part.mask, part.pitch)):
+        for part in (replace(blob, mask=part) for part in parts):
+            if fit := best_fit(part, most_starts=3):
                 fits += clusters_of(part, fit, depth - 1)
         score = sum(fit.score * (fit.sights[0].view.pitch / blob.pitch) ** 2 - _CLUSTER_COST for fit in fits)
         if score > best_score:
@@ -89,9 +99,19 @@ def clusters_of(blob: Blob, whole: Fit, depth: int = 2) -> list[Fit]:
     return best
 
 
+def _stretch(fit: Fit) -> float:
+    """The fit's pitch, as a multiple of the one that the network reported."""
+    (sight,) = fit.sights
+    middle = fit.boxes.reshape(-1, 3).mean(axis=0) * LATTICE_STUDS
+    return float(sight.camera.focal_px / sight.camera.depth(middle) / sight.view.pitch)
+
+
 def clusters_in(eye: Eye, photo: Picture) -> list[Fit]:
     fits = []
     for blob in find_blobs(eye, photo):
-        if whole := best_fit(View(blob.evidence, blob.mask, blob.pitch)):
-            fits += clusters_of(blob, whole)
+        whole = best_fit(blob)
+        if whole and not blob.rhythm and abs(np.log(_stretch(whole))) > _WRONG_ZOOM:
+            blob = closer_look(eye, blob, _stretch(whole))
+            whole = best_fit(blob)
+        fits += clusters_of(blob, whole) if whole else []
     return [fit for fit in fits if fit.score > _LEAST_SCORE]

@@ -12,13 +12,13 @@ from vision.arrays import Floats
 from vision.lattice.misfit import labels_of, misfit
 from vision.lattice.raster import FACES
 from vision.lattice.rivals import Rival, rivals
-from vision.lattice.search import Fit
+from vision.lattice.search import Fit, as_piece
 from vision.reading import Doubt
 from vision.view import Sight
 
-SURE_MARGIN = 0.7
+SURE_MARGIN = 0.8
 SURE_COLOUR = 0.8
-SURE_MISFIT = 0.8
+SURE_MISFIT = 1.2
 _ODD_AREA_STUDS = 0.25
 _SIDE_ON = 0.2  # the sine of the camera's elevation, below which depth hardly shows
 
@@ -45,8 +45,7 @@ def _rival_doubt(fit: Fit, rival: Rival, piece: Piece) -> Doubt:
         return Doubt("seam", rival.box, f"Is the {name} one piece or two?", advice)
     if len(rival.fit.boxes) < len(fit.boxes):
         return Doubt("seam", rival.box, f"Is the {name} a piece of its own, or part of its neighbour?", advice)
-    x0, y0, z0, x1, y1, z1 = new[0]
-    other = piece._replace(dx=x1 - x0, dy=y1 - y0, dz=z1 - z0)
+    other = as_piece(new[0], piece.colour)
     if other.shape == piece.shape:
         return Doubt("size", rival.box, f"Does the {name} sit exactly where it is drawn?", advice)
     return Doubt("size", rival.box, f"Is the {name} perhaps a {piece_name(other)}?", advice)

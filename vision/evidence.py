@@ -14,11 +14,20 @@ from vision.arrays import Floats, Mask, Picture
 WEIGHTS = Path(__file__).with_name("evidence.onnx")
 
 Window = tuple[int, int, int, int]  # left, top, right, bottom
+# The network errs differently on a mirrored or turned picture, so the mean of several is cleaner.
+Attitudes = tuple[tuple[bool, int], ...]  # whether mirrored, and then how many quarter turns
+AS_IT_IS: Attitudes = ((False, 0),)
+UPRIGHT: Attitudes = ((False, 0), (True, 0))
+EVERY_WAY: Attitudes = ((False, 0), (True, 1), (True, 2), (False, 3), (False, 2), (True, 0))
 
 
 def _softmax(logits: Floats) -> Floats:
     odds = np.exp(logits - logits.max(axis=0))
     return np.asarray(odds / odds.sum(axis=0))
+
+
+def peaks(heat: Floats) -> Mask:
+    return np.asarray(heat == cv2.dilate(heat, np.ones((5, 5), np.uint8)))
 
 
 @dataclass(frozen=True)
@@ -50,6 +59,13 @@ class Evidence:
         log_pitch = np.average(self.maps[channels.LOG_PITCH], weights=where * self.solid**2 + 1e-9)
         return float(np.exp(log_pitch)) * channels.PITCH_PX / channels.STRIDE
 
+    def pixels(self, zoom: float = 1) -> Picture:
+        """The photo under the maps, with `zoom` pixels to each of theirs."""
+        size = np.array(self.maps.shape[:0:-1])
+        (left, top), (right, bottom) = np.rint([self.corner, self.to_photo(size)]).astype(int)
+        resampling = cv2.INTER_AREA if zoom * self.scale[0] < 1 else cv2.INTER_LINEAR
+        return cv2.resize(self.photo[top:bottom, left:right], np.rint(size * zoom).astype(int).tolist(), interpolation=resampling)
+
     def at_frame(self, mask: Mask) -> bool:
         """Whether the mask reaches the photo's border."""
         spots, (right, bottom) = np.argwhere(mask)[:, ::-1] + 0.5, self.from_photo(self.photo_size)
@@ -62,14 +78,14 @@ class Evidence:
 
 
 class Eye(Protocol):
-    def look(self, photo: Picture, window: Window, zoom: float) -> Evidence: ...
+    def look(self, photo: Picture, window: Window, zoom: float, attitudes: Attitudes = AS_IT_IS) -> Evidence: ...
 
 
 class Network:
     def __init__(self, weights: Path = WEIGHTS) -> None:
         self._net = cv2.dnn.readNetFromONNX(np.fromfile(weights, np.uint8))
 
-    def look(self, photo: Picture, window: Window, zoom: float) -> Evidence:
+    def look(self, photo: Picture, window: Window, zoom: float, attitudes: Attitudes = AS_IT_IS) -> Evidence:
         """The evidence in a window of an RGB photo, enlarged by about `zoom`."""
         left, top, right, bottom = window
         size = np.array([right - left, bottom - top])
@@ -80,11 +96,17 @@ class Network:
         resampling = cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC
         rgb = cv2.resize(part.astype(np.float32), (width, height), interpolation=resampling) / 255
         rgb = cv2.copyMakeBorder(rgb, 0, -height % channels.SIZE_STEP, 0, -width % channels.SIZE_STEP, cv2.BORDER_REPLICATE)
-        self._net.setInput(np.ascontiguousarray(channels.network_input(rgb).transpose(2, 0, 1)[None]))
+        maps = np.mean([self._maps(rgb, *attitude) for attitude in attitudes], axis=0).transpose(2, 0, 1)
+        columns, rows = width // channels.STRIDE, height // channels.STRIDE
+        return Evidence(np.ascontiguousarray(maps[:, :rows, :columns]), np.array([left, top]), (columns, rows) / size, photo)
+
+    def _maps(self, rgb: Floats, mirror: bool, quarters: int) -> Floats:
+        shown = np.ascontiguousarray(np.rot90(rgb[:, ::-1] if mirror else rgb, quarters))
+        self._net.setInput(np.ascontiguousarray(channels.network_input(shown).transpose(2, 0, 1)[None]))
         fine, broad = (output[0] for output in self._net.forward(["fine", "broad"]))
         broad[channels.COLOUR.start - len(fine) :] = _softmax(broad[channels.COLOUR.start - len(fine) :])
         fine[channels.SURFACE] = _softmax(fine[channels.SURFACE])
         fine[channels.MARKS] = 0.5 + 0.5 * np.tanh(fine[channels.MARKS] / 2)
-        maps = np.concatenate([fine, broad.repeat(2, axis=1).repeat(2, axis=2)])
-        columns, rows = width // channels.STRIDE, height // channels.STRIDE
-        return Evidence(maps[:, :rows, :columns], np.array([left, top]), (columns, rows) / size, photo)
+        maps = np.concatenate([fine, broad.repeat(2, axis=1).repeat(2, axis=2)]).transpose(1, 2, 0)
+        maps = channels.turned(maps, -quarters) if quarters else maps
+        return channels.mirrored(maps) if mirror else maps

@@ -1,6 +1,6 @@
 """Finds the lumps of bricks in a photo at low resolution, and looks again at each at the network's best pitch."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
@@ -8,7 +8,8 @@ import numpy as np
 
 from vision import channels
 from vision.arrays import Floats, Mask, Picture
-from vision.evidence import Evidence, Eye, Window
+from vision.evidence import AS_IT_IS, EVERY_WAY, UPRIGHT, Attitudes, Evidence, Eye, Window, peaks
+from vision.rhythm import Rhythm, stud_rhythm
 
 _GLANCES_PX = (400, 160)  # long sides: the second is for close-ups
 _BEST_PITCH = channels.PITCH_PX / channels.STRIDE
@@ -19,6 +20,7 @@ _MOST_LEADS = 24
 _CLEAR_STUDS = 0.55
 _HOPELESS = 0.7
 _LEAST_CERTAINTY = 0.8
+_LEAST_MERIT = 1.95
 _MOST_ZOOM = 4.0
 
 
@@ -28,10 +30,11 @@ class Blob:
 
     evidence: Evidence
     mask: Mask
+    rhythm: Rhythm | None = None
 
     @cached_property
     def pitch(self) -> float:
-        return self.evidence.pitch(self.mask)
+        return self.rhythm.pitch_px * float(self.evidence.scale[0]) if self.rhythm else self.evidence.pitch(self.mask)
 
     @property
     def area_studs(self) -> float:
@@ -45,13 +48,17 @@ class Blob:
     def studs(self) -> float:
         """How clear its clearest studs are. At a wrong zoom, or on a thing that is no brick, they are faint."""
         heat, square = self.evidence.maps[channels.STUD], np.ones((7, 7), np.uint8)
-        peaks = heat[(heat == cv2.dilate(heat, square)) & (cv2.dilate(self.mask.astype(np.uint8), square) > 0)]
+        heights = heat[peaks(heat) & (cv2.dilate(self.mask.astype(np.uint8), square) > 0)]
         count = int(np.clip(np.sqrt(self.area_studs) * 0.8, 1, 4))
-        return float(np.sort(peaks)[-count:].sum()) / count
+        return float(np.sort(heights)[-count:].sum()) / count
+
+    @property
+    def side_on(self) -> bool:
+        return bool(self.evidence.maps[channels.TOP][self.mask].mean() < 0.12)
 
     @property
     def merit(self) -> float:
-        return self.studs + 2 * self.certainty
+        return max(self.studs, _CLEAR_STUDS if self.rhythm else 0) + 2 * self.certainty
 
     @cached_property
     def photo_points(self) -> Floats:
@@ -97,9 +104,9 @@ def _well_framed(blob: Blob, window: Window, zoom: float) -> bool:
     return bool(starts_inside and ends_inside and 0.85 < wanted_zoom / zoom < 1.15)
 
 
-def _seen_again(eye: Eye, lead: Blob, window: Window, zoom: float) -> list[Blob]:
+def _seen_again(eye: Eye, lead: Blob, window: Window, zoom: float, attitudes: Attitudes = AS_IT_IS) -> list[Blob]:
     """The largest comes first."""
-    blobs = _blobs(eye.look(lead.evidence.photo, window, zoom), 0.5)
+    blobs = _blobs(eye.look(lead.evidence.photo, window, zoom, attitudes), 0.5)
     blobs = [blob for blob in blobs if blob.area_studs > _LEAST_AREA_STUDS and blob.overlaps(lead, 0.25)]
     return sorted(blobs, key=lambda blob: -blob.mask.sum())
 
@@ -121,10 +128,29 @@ def _followed(eye: Eye, lead: Blob, stretch: float) -> list[Blob]:
 
 def _best_look(eye: Eye, first: Blob) -> Blob:
     """Two bricks with a faint seam look like one of twice the size, so faint studs earn looks at other zooms."""
+    if first.side_on and (rhythm := stud_rhythm(first.evidence, first.mask, first.pitch)):
+        return replace(closer_look(eye, replace(first, rhythm=rhythm)), rhythm=rhythm)
     looks = [first]
-    for stretch in (0.55, 1.7) if first.studs < _CLEAR_STUDS and first.certainty > _HOPELESS else ():
+    for stretch in (0.6, 1.6) if first.studs < _CLEAR_STUDS and first.certainty > _HOPELESS else ():
         looks += [blob for blob in _followed(eye, first, stretch)[:1] if blob.share_of(first.photo_points) > 0.6]
-    return max(looks, key=lambda blob: blob.merit)
+    best = max(looks, key=lambda blob: blob.merit + 0.08 * (blob is first))
+    return closer_look(eye, best) if best.certainty > _HOPELESS else best
+
+
+def closer_look(eye: Eye, blob: Blob, stretch: float = 1) -> Blob:
+    """The cleanest evidence for the blob, if its pitch is `stretch` times what it seems."""
+    standing = blob.studs > _CLEAR_STUDS and not blob.side_on
+    return next(iter(_seen_again(eye, blob, *_framing(blob, stretch), UPRIGHT if standing else EVERY_WAY)), blob)
+
+
+def _is_bricks(blob: Blob, clearest: Blob) -> bool:
+    """Print and furniture can look like bricks, but seldom have studs, or the size of the bricks beside them."""
+    if blob.evidence.at_frame(blob.mask) and blob.merit < _CLEAR_STUDS + 2 * 0.9:
+        return False
+    if blob is clearest:
+        return blob.merit > _LEAST_MERIT
+    sizes = [each.pitch / each.evidence.scale[0] for each in (blob, clearest)]
+    return bool(blob.merit > max(_LEAST_MERIT, clearest.merit - 0.45 + 0.35 * abs(np.log(sizes[0] / sizes[1]))))
 
 
 def find_blobs(eye: Eye, photo: Picture) -> list[Blob]:
@@ -141,4 +167,6 @@ def find_blobs(eye: Eye, photo: Picture) -> list[Blob]:
         if blobs and not any(blobs[0].overlaps(other, 0.3) for other in found):
             found.append(_best_look(eye, blobs[0]))
             leads += blobs[1:]
-    return [blob for blob in found if blob.certainty > _LEAST_CERTAINTY]
+    found = [blob for blob in found if blob.certainty > _LEAST_CERTAINTY]
+    clearest = max(found, key=lambda blob: blob.merit, default=None)
+    return [blob for blob in found if clearest and _is_bricks(blob, clearest)]

@@ -9,11 +9,12 @@ import numpy as np
 
 from vision.arrays import Floats, Ints
 from vision.camera import LATTICE_STUDS, turn_about
-from vision.colour import colour_odds
+from vision.colour import network_odds
+from vision.lattice.rivals import settled
 from vision.lattice.search import Fit, improved, reposed, scored
 
 _ALIGNMENTS = 14
-_FINALISTS = 4
+_FINALISTS = 3
 _FAR_SIDE_BONUS = 0.5  # people are asked to turn the koan half round, so that breaks ties
 _LEAST_AGREEMENT = 0.6  # of the scores that the two had alone
 
@@ -56,17 +57,17 @@ def _merit(fit: Fit) -> float:
 def _joined(first: Fit, second: Fit) -> list[Fit]:
     """Fits to the views of both, best first."""
     trials = []
-    for moved in _alignments(first, second, colour_odds(first) @ colour_odds(second).T):
+    for moved in _alignments(first, second, network_odds(first) @ network_odds(second).T):
         sights = first.sights + moved.sights
         trials.append(max(scored(sights, first.boxes), scored(sights, moved.boxes), key=lambda fit: fit.score))
     trials.sort(key=lambda fit: -_merit(fit))
     finalists: list[Fit] = []
     for trial in trials[:_FINALISTS]:
-        if finalists and trial.score < trials[0].score - 0.25 * abs(trials[0].score):
+        if finalists and trial.score < trials[0].score - 0.15 * abs(trials[0].score):
             break
         finalists.append(improved(reposed(trial), thorough=False))
     best, *rest = sorted(finalists, key=lambda fit: -_merit(fit))
-    return [reposed(improved(best)), *rest]
+    return [settled(best), *rest]
 
 
 def fused(known: Sequence[list[Fit]], seen: Sequence[Fit]) -> tuple[list[list[Fit]], bool]:
@@ -77,7 +78,7 @@ def fused(known: Sequence[list[Fit]], seen: Sequence[Fit]) -> tuple[list[list[Fi
     """
     pairs = []
     for (i, (first, *_)), (j, second) in product(enumerate(known), enumerate(seen)):
-        ours, theirs = (colour_odds(fit).T @ (fit.boxes[:, 3:] - fit.boxes[:, :3]).prod(axis=1) for fit in (first, second))
+        ours, theirs = (network_odds(fit).T @ (fit.boxes[:, 3:] - fit.boxes[:, :3]).prod(axis=1) for fit in (first, second))
         pairs.append((np.minimum(ours, theirs).sum() / np.maximum(ours, theirs).sum(), i, j))
     result, unmatched, matched = list(known), set(range(len(seen))), set()
     for _, i, j in sorted(pairs, reverse=True):

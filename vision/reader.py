@@ -16,7 +16,7 @@ from vision.evidence import Eye, Network
 from vision.fusion import fused
 from vision.lattice.misfit import labels_of
 from vision.lattice.raster import FACES
-from vision.lattice.search import Fit
+from vision.lattice.search import Fit, as_piece
 from vision.reading import Doubt, Outline, Reading
 from vision.warm_up import warm_up
 
@@ -69,8 +69,8 @@ class Reader:
         outlines: list[Outline] = []
         for fits in clusters:
             odds = colour_odds(fits[0], colours)
-            cells = np.hstack([fits[0].boxes[:, :3], fits[0].boxes[:, 3:] - fits[0].boxes[:, :3]]).tolist()
-            pieces = [Piece(COLOURS[colour], *cell) for colour, cell in zip(odds.argmax(axis=1), cells, strict=True)]
+            names = [COLOURS[colour] for colour in odds.argmax(axis=1)]
+            pieces = list(map(as_piece, fits[0].boxes.tolist(), names))
             parts, before = _buildable(pieces), sum(map(len, lumps))
             in_order = [piece for part in parts for piece in part]
             numbers = [before + in_order.index(piece) for piece in pieces]

@@ -11,12 +11,15 @@ from vision import channels
 from vision.arrays import Floats, Mask
 from vision.camera import Camera, facing
 from vision.evidence import Evidence
+from vision.rhythm import Rhythm
 
-EDGE_WORTH = 1.6  # of one stud of edge
-EDGE_BAR = 0.3  # an edge fainter than this counts against a hypothesis that draws it
-STUD_WORTH = 1.2
-STUD_BAR = 0.25
-COLOUR_WORTH = 0.6
+EDGE_WORTH = 2.0  # of one stud of edge
+EDGE_BAR = 0.36  # an edge fainter than this counts against a hypothesis that draws it
+SEAM_WORTH = 4.0
+SEAM_COST = 1.6  # less than its worth, as real seams are often too fine to see
+STUD_WORTH = 1.6
+STUD_BAR = 0.3
+COLOUR_WORTH = 0.9
 _WRONG_HEIGHT = 0.4
 _HIDDEN_COST = 0.08  # of lying where another cluster may be in front
 _USUAL_FOCAL = 0.95  # of the photo's long side
@@ -27,7 +30,7 @@ class Gains(NamedTuple):
 
     face: Floats  # (face, row, column)
     height: Floats  # (brick or plate, row, column), added on side faces
-    edge: Floats  # (outline or crease, towards the next column or row, row, column)
+    edge: Floats  # (outline, crease or seam, towards the next column or row, row, column)
     line: Floats  # either kind of edge, by the stud, with some tolerance
     stud: Floats
     colour: Floats  # (row, column, colour)
@@ -37,17 +40,19 @@ class Gains(NamedTuple):
 class View:
     """The evidence for one cluster in one photo. `own` is its patch; other patches may hide parts of it."""
 
-    def __init__(self, evidence: Evidence, own: Mask, pitch: float) -> None:
-        self.evidence, self.own, self.pitch = evidence, own, pitch
+    def __init__(self, evidence: Evidence, own: Mask, pitch: float, rhythm: Rhythm | None = None) -> None:
+        self.evidence, self.own, self.pitch, self.rhythm = evidence, own, pitch, rhythm
         maps, square = evidence.maps, np.ones((3, 3), np.uint8)
         others = (evidence.solid > 0.5) & ~own
         near_own = cv2.dilate(own.astype(np.uint8), square) > 0
         self.heeded = ~others
         near_others = cv2.dilate(others.astype(np.uint8), square, iterations=2) > 0
         edges_heeded = near_own | ~near_others
-        edge_share = edges_heeded * np.where(near_others, 0.6, 1)  # the neighbour claims the rest
+        edge_share = edges_heeded * np.where(near_others, 0.5, 1)  # the neighbour claims the rest
         self.edges = np.minimum(1, maps[channels.OUTLINE] + maps[channels.CREASE]) * edges_heeded
-        self.studs = maps[channels.STUD] * self.heeded
+        # Seen from the side, every stud may be faint, and yet their spacing is what gives the scale.
+        studs = maps[channels.STUD] * self.heeded
+        self.studs = studs * np.float32(0.85 / max(0.25, studs.max()))
         self.focal_px = _USUAL_FOCAL * float(evidence.photo_size.max() * evidence.scale[0])
         self.centre_px = evidence.from_photo(evidence.photo_size / 2)
 
@@ -56,15 +61,24 @@ class View:
         frames = facing(Camera(np.eye(3), np.zeros(3), self.focal_px, self.centre_px).rays(pixels))
         self._normals = np.einsum("rcji,jrc->irc", frames, maps[channels.NORMAL]).astype(np.float32)
 
-        kinds = 0.6 * self.edges + 0.4 * maps[[channels.OUTLINE, channels.CREASE]]
+        # A faint line on a clean face is a seam; a haze of the same strength is not.
+        bar = EDGE_BAR + 0.4 * np.sqrt(cv2.morphologyEx(self.edges, cv2.MORPH_OPEN, np.ones((6, 6), np.uint8)))
+        boost = (cv2.dilate(self.edges, np.ones((5, 5), np.uint8)) + 0.02) ** -0.5  # louder, but no wider
+        outline, crease = (0.6 * self.edges + 0.4 * maps[[channels.OUTLINE, channels.CREASE]]) * boost - bar
+        seam = (0.3 * self.edges + 0.7 * maps[channels.OUTLINE]) * boost - bar
+        # Only a line on a flat face earns a seam's worth, or a sliver along any edge would claim it.
+        facets = np.moveaxis(maps[channels.NORMAL] * evidence.solid, 0, -1)
+        bend = np.linalg.norm(cv2.morphologyEx(facets, cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8)), axis=-1)
+        seam_worth = SEAM_COST + (SEAM_WORTH - SEAM_COST) * np.clip(1.6 - 2 * bend, 0, 1)
+        kinds = np.stack([EDGE_WORTH * outline, EDGE_WORTH * crease, np.where(seam > 0, seam_worth, SEAM_COST) * seam])
         # Counting steps between pixels makes a line of average slope 4 / pi times too long.
-        kinds = (kinds - EDGE_BAR) * edge_share * (EDGE_WORTH / pitch * np.pi / 4)
+        kinds *= edge_share / pitch * np.pi / 4
         between = np.stack([(kinds + np.roll(kinds, -1, axis)) / 2 for axis in (2, 1)], axis=1)
         area, plate, colours = self.heeded / pitch**2, maps[channels.PLATE], maps[channels.COLOUR]
         self._gains = (
             -_WRONG_HEIGHT * area * maps[channels.SIDE] * np.stack([plate, 1 - plate]),
             between,
-            EDGE_WORTH * edge_share * (0.6 * self.edges + 0.4 * cv2.dilate(self.edges, square) - EDGE_BAR - 0.05),
+            EDGE_WORTH * edge_share * ((0.6 * self.edges + 0.4 * cv2.dilate(self.edges, square)) * boost - bar - 0.05),
             STUD_WORTH * self.heeded * (self.studs - STUD_BAR),
             np.moveaxis(COLOUR_WORTH * area * evidence.solid * (colours - colours.max(axis=0)), 0, -1),
         )

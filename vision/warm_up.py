@@ -5,6 +5,7 @@ import numpy as np
 from vision import channels
 from vision.camera import Camera
 from vision.evidence import Evidence
+from vision.lattice.misfit import misfit
 from vision.lattice.pose import refitted
 from vision.lattice.proposals import around
 from vision.lattice.search import NO_BOXES, extended
@@ -17,4 +18,5 @@ def warm_up() -> None:
     view = View(Evidence(maps, np.zeros(2), np.ones(2), np.zeros((side, side, 3), np.uint8)), np.ones((side, side), bool), 8.0)
     sight = Sight(view, Camera(np.eye(3), np.array([0, 0, 4.0]), 32.0, view.centre_px), np.array([0, 0, 1.0]))
     cell = np.array([[0, 0, 0, 1, 1, 1]])
-    refitted(sight, extended([sight], NO_BOXES, around(cell, 1, 1.2), cell, 1)[0].boxes)
+    boxes = extended([sight], NO_BOXES, around(cell, 1, 1.2), cell, 1)[0].boxes
+    misfit(refitted(sight, boxes), boxes)

@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 
 from vision.arrays import Ints, Mask
-from vision.lattice.raster import FACES, NOTHING, painted
+from vision.evidence import peaks
+from vision.lattice.raster import FACES, NOTHING, painted, seen_studs
 from vision.view import Sight
 
 _SQUARE = np.ones((3, 3), np.uint8)
@@ -33,18 +34,32 @@ class Misfit:
     area_studs: float  # uncovered, or covered by the wrong kind of face
     edge_studs: float  # clear edges that no box has, and edges of boxes that are not seen
 
+    studs: int  # clear studs that no box has
+
     @property
     def total(self) -> float:
-        return self.area_studs + 0.5 * self.edge_studs
+        return self.area_studs + 0.5 * self.edge_studs + 0.4 * self.studs
 
 
 def misfit(sight: Sight, boxes: Ints) -> Misfit:
-    view, labels = sight.view, labels_of(sight, boxes)
+    view = sight.view
+    depths, labels = painted(sight.lens, boxes, *view.own.shape)
     covered, drawn = labels != NOTHING, drawn_edges(labels)
     faces = np.take_along_axis(sight.gains.face, np.where(covered, labels % FACES, 0)[None], axis=0)[0] * view.pitch**2
     uncovered = _thick(view.own & ~covered)
     wrong = _thick(covered & view.heeded & (faces < 0.1))
     missed = (view.edges > 0.5) & (cv2.dilate(drawn.astype(np.uint8), _SQUARE) == 0)
     unseen = drawn & view.heeded & (cv2.dilate(view.edges, _SQUARE) < 0.15)
+    strays = peaks(view.studs) & (view.studs > 0.55)
+    for column, row in seen_studs(sight.lens, boxes, depths).tolist():
+        strays[max(0, row - 2) : row + 3, max(0, column - 2) : column + 3] = False
     edge_px = float((missed | unseen).sum()) / _EDGE_WIDTH_PX
-    return Misfit(uncovered, uncovered | wrong | missed | unseen, float((uncovered | wrong).sum()) / view.pitch**2, edge_px / view.pitch)
+    return Misfit(uncovered, uncovered | wrong | missed | unseen | strays, float((uncovered | wrong).sum()) / view.pitch**2, edge_px / view.pitch, int(strays.sum()))
+
+
+def suspects(sight: Sight, boxes: Ints) -> Mask:
+    """Which boxes have something unexplained on or beside them, or hardly show."""
+    owners = labels_of(sight, boxes) // FACES + 1
+    near = cv2.dilate(misfit(sight, boxes).where.astype(np.uint8), _SQUARE, iterations=2) > 0
+    shown, doubted = (np.bincount(pixels.ravel(), minlength=len(boxes) + 1)[1:] for pixels in (owners, owners[near]))
+    return np.asarray((doubted > 0.12 * sight.view.pitch**2) | (shown < 0.5 * sight.view.pitch**2))

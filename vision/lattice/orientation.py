@@ -58,6 +58,8 @@ class _Clues:
         studs = view.studs**2 * weights
         outwards = -np.array([(slope * studs).sum() for slope in np.gradient(solid)[::-1]]) * view.pitch
         self.studs_up = np.array([*outwards / (studs.sum() + 0.3), 0])
+        if view.rhythm:
+            self.studs_up = np.array([*4 * view.rhythm.up, 0])
 
     def merits(self, turns: Floats) -> Floats:
         axes = turns[:, 0] + 1j * turns[:, 1]

@@ -5,14 +5,14 @@ import numpy as np
 from referee.catalogue import BRICK, CATALOGUE, PLATE
 from vision.arrays import Floats, Ints, compiled, inlined
 
-_PIECE = 0.35
-_PLATE = 0.25
-_BY_LENGTH = {1: 0.1, 2: 0.0, 3: 0.1, 4: 0.0, 5: 0.4, 6: 0.12, 8: 0.22, 10: 0.35, 12: 0.5, 16: 0.7}
+_PIECE = 0.5
+_PLATE = 0.5
+_BY_LENGTH = {1: 0.05, 2: 0.05, 3: 0.25, 4: 0.2, 5: 0.7, 6: 0.45, 8: 0.65, 10: 0.85, 12: 1.1, 16: 1.4}
 _BY_WIDTH = {1: 0.03, 2: 0.0, 4: 0.4}
-_APART = 3.0  # for each further lump that touches nothing
-_AFLOAT = 1.2  # for each stack that does not reach the table
+_APART = 4.0  # for each further lump that touches nothing
+_AFLOAT = 2.0  # for each stack that does not reach the table
 _LOOSE = 0.25  # for each further stack that merely stands beside the rest
-_OVERHANG = 0.015  # for each stud of underside that rests on nothing
+_OVERHANG = 0.03  # for each stud of underside that rests on nothing
 
 LONGEST = max(shape.length for shape in CATALOGUE)
 

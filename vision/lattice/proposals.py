@@ -132,9 +132,9 @@ def _best(table: Floats, free: Mask, eyes: Floats, sizes: Ints, costs: Floats, f
                             found[place, c] = value
 
 
-def _cells(box: Ints, low: Ints) -> tuple[slice, ...]:
-    x0, y0, z0, x1, y1, z1 = np.maximum(box - np.concatenate([low, low]), 0).tolist()
-    return slice(x0, x1), slice(y0, y1), slice(z0, z1)
+def _cells(boxes: Ints, low: Ints) -> list[tuple[slice, ...]]:
+    rows = np.maximum(boxes - np.concatenate([low, low]), 0).tolist()
+    return [(slice(x0, x1), slice(y0, y1), slice(z0, z1)) for x0, y0, z0, x1, y1, z1 in rows]
 
 
 def around(boxes: Ints, studs: int, height_studs: float) -> Ints:
@@ -152,17 +152,18 @@ def propose(sights: Sequence[Sight], boxes: Ints, region: Ints, contacts: Ints, 
     """The most promising boxes to add: inside `region`, clear of `boxes`, and sharing a cell with one of `contacts`."""
     low = region[:3]
     free = np.ones(region[3:] - low, bool)
-    for box in boxes:
-        free[_cells(box, low)] = False
+    for cells in _cells(boxes, low):
+        free[cells] = False
     for sight in sights:
         _keep_roomy(sight.lens, sight.gains.room, low, free)
     table = np.zeros((*np.add(free.shape, 2), _FIRST_VIEW + 6 * len(sights)), np.float32)
     table[1:-1, 1:-1, 1:-1, _BLOCKED] = ~free
-    for box in contacts:
-        table[1:, 1:, 1:, _CONTACT][_cells(box, low)] = 1
+    touched = table[1:, 1:, 1:, _CONTACT]
+    for cells in _cells(contacts, low):
+        touched[cells] = 1
     for number, sight in enumerate(sights):
         depths, labels = painted(sight.lens, boxes, *sight.view.own.shape)
-        held = cv2.blur(worths(sight.gains, boxes, labels), (3, 3))
+        held = cv2.blur(np.add(*worths(sight.lens, sight.gains, boxes, labels)), (3, 3))
         line = sight.gains.line * np.where(drawn_edges(labels), np.float32(0.5), np.float32(1)) / np.float32(sight.view.pitch)
         _tabulate(sight.lens, sight.gains.face - held, line, depths, low, free, table[..., _FIRST_VIEW + 6 * number :])
     _accumulate(table)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from referee.catalogue import PLATE
+from referee.catalogue import COLOURS, PLATE
 from vision.arrays import Floats, Ints, compiled, inlined
 from vision.camera import PLATE_STUDS, STUD_MARK_STUDS
 from vision.view import Gains
@@ -11,6 +11,8 @@ NOTHING = -1  # otherwise a pixel's label is FACES * box + face
 FACES = 8
 STUD_MARK = STUD_MARK_STUDS / PLATE_STUDS
 _STUD_MARK_PX = 3.5
+_MOST_STUDS = 256
+_COLOURS = len(COLOURS)
 Bounds = tuple[int, int, int, int]
 
 
@@ -47,7 +49,7 @@ def _bounds(lens: Floats, boxes: Ints, rows: int, columns: int) -> Bounds:
         for k in range(8):
             u, v, _ = project(lens, boxes[b, k % 2 * 3], boxes[b, 1 + k // 2 % 2 * 3], boxes[b, 2 + k // 4 * 3])
             left, top, right, bottom = min(left, u), min(top, v), max(right, u), max(bottom, v)
-    return max(0, int(left) - 1), max(0, int(top) - 1), min(columns, int(right) + 3), min(rows, int(bottom) + 3)
+    return max(0, int(left) - 1), max(0, int(top) - 1), max(0, min(columns, int(right) + 3)), min(rows, int(bottom) + 3)
 
 
 @compiled
@@ -88,42 +90,80 @@ def painted(lens: Floats, boxes: Ints, rows: int, columns: int) -> tuple[Floats,
 
 
 @inlined
-def _worth(face: Floats, height: Floats, edge: Floats, boxes: Ints, labels: Ints, row: int, column: int) -> float:
-    """A pixel's face, and its edges with the next pixel to the right and below."""
-    label, worth = labels[row, column], 0.0
-    if label != NOTHING:
-        worth = face[label & 7, row, column]
-        if label & 7 < 4:
-            worth += height[int(boxes[label >> 3, 5] - boxes[label >> 3, 2] == PLATE), row, column]
-    for way in range(2):
-        down, across = way, 1 - way
-        following = labels[min(row + down, labels.shape[0] - 1), min(column + across, labels.shape[1] - 1)]
-        if following != label:
-            gain = edge[int(following >> 3 == label >> 3), way, row, column]
-            # The two sides of a sliver lie on one edge in the picture, which must not pay twice.
-            for back in range(1, 3):
-                r, c = max(row - back * down, 0), max(column - back * across, 0)
-                if labels[r, c] != label:
-                    gain -= max(0.0, min(gain, edge[int(labels[r, c] >> 3 == label >> 3), way, r, c]))
-                    break
-            worth += gain
+def _face_worth(face: Floats, height: Floats, boxes: Ints, label: int, row: int, column: int) -> float:
+    worth = float(face[label & 7, row, column])
+    if label & 7 < 4:
+        worth += height[int(boxes[label >> 3, 5] - boxes[label >> 3, 2] == PLATE), row, column]
+    return worth
+
+
+@inlined
+def _edge_kind(label: int, other: int) -> int:
+    """1 for a crease within a box, 2 for a seam between like faces of two boxes, and 0 for any other outline."""
+    return int(label >> 3 == other >> 3) + 2 * int(label & 7 == other & 7)
+
+
+@inlined
+def _step_worth(edge: Floats, labels: Ints, row: int, column: int, down: int) -> float:
+    """Of the edge between a pixel and the next one, to the right or below."""
+    label, across = labels[row, column], 1 - down
+    worth = float(edge[_edge_kind(label, labels[row + down, column + across]), down, row, column])
+    # The two sides of a sliver lie on one edge in the picture, which must not pay twice.
+    for back in range(1, 3):
+        r, c = max(row - back * down, 0), max(column - back * across, 0)
+        if labels[r, c] != label:
+            return worth - max(0.0, min(worth, float(edge[_edge_kind(label, labels[r, c]), down, r, c])))
     return worth
 
 
 @compiled
-def worths(gains: Gains, boxes: Ints, labels: Ints) -> Floats:
-    face, height, edge = gains.face, gains.height, gains.edge
-    result = np.empty(labels.shape, np.float32)
-    for row in range(labels.shape[0]):
-        for column in range(labels.shape[1]):
-            result[row, column] = _worth(face, height, edge, boxes, labels, row, column)
-    return result
+def _edges_worth(edge: Floats, labels: Ints, bounds: Bounds, by_pixel: Floats) -> float:
+    left, top, right, bottom = bounds
+    right, total = min(right, labels.shape[1] - 1), 0.0
+    for row in range(top, min(bottom, len(labels) - 1)):
+        here, beside, below = labels[row, left:right], labels[row, left + 1 : right + 1], labels[row + 1, left:right]
+        for i in range(len(here)):
+            if (here[i] ^ beside[i]) | (here[i] ^ below[i]):
+                worth = _step_worth(edge, labels, row, left + i, 0) if here[i] != beside[i] else 0.0
+                worth += _step_worth(edge, labels, row, left + i, 1) if here[i] != below[i] else 0.0
+                by_pixel[row, left + i] = worth
+                total += worth
+    return total
+
+
+@compiled
+def worths(lens: Floats, gains: Gains, boxes: Ints, labels: Ints) -> tuple[Floats, Floats]:
+    """What each pixel's face is worth, and its edges."""
+    face, height = gains.face, gains.height
+    of_faces, of_edges = np.zeros(labels.shape, np.float32), np.zeros(labels.shape, np.float32)
+    left, top, right, bottom = bounds = _bounds(lens, boxes, labels.shape[0], labels.shape[1])
+    _edges_worth(gains.edge, labels, bounds, of_edges)
+    for row in range(top, bottom):
+        here = labels[row, left:right]
+        for i in range(len(here)):
+            if here[i] != NOTHING:
+                of_faces[row, left + i] = _face_worth(face, height, boxes, here[i], row, left + i)
+    return of_faces, of_edges
 
 
 @inlined
 def stud_seen(lens: Floats, depths: Floats, x: int, y: int, z: int) -> tuple[bool, float, float]:
     column, row, depth = project(lens, x + 0.5, y + 0.5, z + STUD_MARK)
     return within(depths, column, row) and depth < depths[int(row), int(column)] + 0.05, column, row
+
+
+@compiled
+def seen_studs(lens: Floats, boxes: Ints, depths: Floats) -> Ints:
+    """The pixel (column, row) of each stud that shows."""
+    found, count = np.empty((_MOST_STUDS, 2), np.int64), 0
+    for b in range(len(boxes)):
+        for x in range(boxes[b, 0], boxes[b, 3]):
+            for y in range(boxes[b, 1], boxes[b, 4]):
+                seen, column, row = stud_seen(lens, depths, x, y, boxes[b, 5])
+                if seen and count < _MOST_STUDS:
+                    found[count, 0], found[count, 1] = int(column), int(row)
+                    count += 1
+    return found[:count]
 
 
 @compiled
@@ -145,43 +185,55 @@ def _studs_worth(lens: Floats, stud: Floats, boxes: Ints, depths: Floats, counte
 
 
 @compiled
+def _total(values: Floats, bounds: Bounds) -> float:
+    total = np.float32(0)
+    for row in range(bounds[1], bounds[3]):
+        part = values[row, bounds[0] : bounds[2]]
+        for i in range(len(part)):
+            total += part[i]
+    return float(total)
+
+
+@inlined
+def _tally(tally: Floats, colour: Floats, label: int, row: int, column: int, sign: int) -> None:
+    # Colour changes slowly, so a quarter of the pixels will do.
+    if label != NOTHING and (row | column) & 1 == 0:
+        for c in range(_COLOURS):
+            tally[label >> 3, c] += np.float32(4 * sign) * colour[row, column, c]
+
+
+@compiled
 def add_scores(lens: Floats, gains: Gains, options: Ints, shared: int, scores: Floats, colours: Floats) -> None:
     """Adds one view's score for each option, a set of boxes of which the first `shared` are the same in all.
 
     `colours` (option, box, colour) gains what each box would score in each colour.
     """
-    face, height, edge, colour = gains.face, gains.height, gains.edge, gains.colour
+    face, height, colour, kept = gains.face, gains.height, gains.colour, options[0, :shared]
     rows, columns = gains.stud.shape
-    base_depths, base_labels = painted(lens, options[0, :shared], rows, columns)
-    base_worths, base_colours = worths(gains, options[0], base_labels), np.zeros(colours.shape[1:], np.float32)
-    base = 0.0
-    for row in range(rows):
-        for column in range(columns):
-            base += base_worths[row, column]
-            # Colour changes slowly, so a quarter of the pixels will do.
-            if base_labels[row, column] != NOTHING and (row | column) & 1 == 0:
-                for c in range(colour.shape[2]):
-                    base_colours[base_labels[row, column] >> 3, c] += 4 * colour[row, column, c]
-    depths, labels = base_depths.copy(), base_labels.copy()
-    counted = np.empty((2, 256))
+    base_depths, base_labels = painted(lens, kept, rows, columns)
+    base_faces, base_edges = worths(lens, gains, kept, base_labels)
+    left, top, right, bottom = bounds = _bounds(lens, kept, rows, columns)
+    base, base_colours = _total(base_faces, bounds) + _total(base_edges, bounds), np.zeros_like(colours[0])
+    for row in range(top & ~1, bottom, 2):
+        for column in range(left & ~1, right, 2):
+            _tally(base_colours, colour, base_labels[row, column], row, column, 1)
+    depths, labels, scratch, counted = base_depths.copy(), base_labels.copy(), np.empty_like(base_edges), np.empty((2, _MOST_STUDS))
     for k in range(len(options)):
         boxes, tally = options[k], colours[k]
         _paint(lens, boxes, shared, depths, labels)
+        left, top, right, bottom = bounds = _bounds(lens, boxes[shared:], rows, columns)
         score = base + _studs_worth(lens, gains.stud, boxes, depths, counted)
-        left, top, right, bottom = _bounds(lens, boxes[shared:], rows, columns)
+        score += _edges_worth(gains.edge, labels, bounds, scratch) - _total(base_edges, bounds)
         for row in range(top, bottom):
-            for column in range(left, right):
-                score += _worth(face, height, edge, boxes, labels, row, column) - base_worths[row, column]
-                new, old = labels[row, column], base_labels[row, column]
-                if new != old:
-                    for c in range(colour.shape[2] if (row | column) & 1 == 0 else 0):
-                        tally[new >> 3, c] += 4 * colour[row, column, c]
-                        if old != NOTHING:
-                            tally[old >> 3, c] -= 4 * colour[row, column, c]
-        for row in range(top, bottom):
-            for column in range(left, right):
-                depths[row, column], labels[row, column] = base_depths[row, column], base_labels[row, column]
+            new, old = labels[row, left:right], base_labels[row, left:right]
+            for i in range(len(new)):
+                if new[i] != old[i]:
+                    column = left + i
+                    score += _face_worth(face, height, boxes, new[i], row, column) - base_faces[row, column]
+                    _tally(tally, colour, new[i], row, column, 1)
+                    _tally(tally, colour, old[i], row, column, -1)
+                    new[i], depths[row, column] = old[i], base_depths[row, column]
         scores[k] += score
         for b in range(shared):
-            for c in range(colour.shape[2]):
+            for c in range(_COLOURS):
                 tally[b, c] += base_colours[b, c]

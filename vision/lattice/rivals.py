@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from referee.koan import Piece, quarter_turns
-from vision.lattice.search import Fit, rebuilt, reposed
+from vision.lattice.search import Fit, as_piece, improved, rebuilt, reposed
 
-_REPOSED_RIVALS = 4
+_REPOSED_RIVALS = 5
+_SMALL = 5  # in a larger koan, one piece hardly moves the camera
 
 
 @dataclass(frozen=True)
@@ -21,15 +22,14 @@ class Rival:
 
 def _shape(fit: Fit) -> list[Piece]:
     """The same for two fits that differ only by a shift or quarter turns."""
-    pieces = [Piece("", x, y, z, x1 - x, y1 - y, z1 - z) for x, y, z, x1, y1, z1 in fit.boxes.tolist()]
-    return min(sorted(turn) for turn in quarter_turns(pieces))
+    return min(sorted(turn) for turn in quarter_turns(map(as_piece, fit.boxes.tolist())))
 
 
 def rivals(fit: Fit, runners_up: Sequence[Fit] = ()) -> list[Rival]:
     """The nearest rival for each box, nearest first. The nearest get cameras of their own, as the winner has."""
     found, shape = [], _shape(fit)
     for box in range(len(fit.boxes)):
-        others = [other for other in rebuilt(fit, [box]) if _shape(other) != shape]
+        others = [other for other in rebuilt(fit, [box], effort=1) if _shape(other) != shape]
         found += [Rival(box, fit.score - other.score, other) for other in others]
     found.sort(key=lambda rival: rival.margin)
     for place, rival in enumerate(found[:_REPOSED_RIVALS]):
@@ -41,3 +41,14 @@ def rivals(fit: Fit, runners_up: Sequence[Fit] = ()) -> list[Rival]:
             found.append(Rival(lacking[0], fit.score - other.score, other))
     nearest = {rival.box: rival for rival in sorted(found, key=lambda rival: -rival.margin)}
     return sorted(nearest.values(), key=lambda rival: rival.margin)
+
+
+def settled(fit: Fit) -> Fit:
+    """The fit after a thorough search, unless a rival does better once its camera suits it."""
+    fit = reposed(improved(fit))
+    for _ in range(2 if len(fit.boxes) <= _SMALL else 0):
+        nearest = rivals(fit)[:1]
+        if not nearest or nearest[0].margin > 0:
+            break
+        fit = reposed(improved(nearest[0].fit, thorough=False))
+    return fit

@@ -1,13 +1,15 @@
 """Grows a set of boxes, and improves it by taking pieces out and building again."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
 
 from referee.catalogue import BRICK, COLOURS, PLATE
+from referee.koan import Piece, overlapping, touching
 from vision.arrays import Floats, Ints
+from vision.lattice.misfit import suspects
 from vision.lattice.pose import refitted
 from vision.lattice.prior import SHAPE_COSTS, subtract_costs
 from vision.lattice.proposals import around, halos, propose
@@ -16,9 +18,12 @@ from vision.view import Sight
 
 MOST_PIECES = 24
 NO_BOXES = np.zeros((0, 6), np.int64)
-_SHORTLIST = 24
-_MOST_SWEEPS = 5
+_SHORTLIST = 14
+_MOST_MOVES = (24, 90)  # of a quick search, and of a thorough one
+_FEW = 6
 _BETTER = 1e-3
+
+Move = tuple[tuple[int, ...], ...]  # the boxes to take out
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,11 @@ class Fit:
     @property
     def key(self) -> frozenset[tuple[int, ...]]:
         return frozenset(map(tuple, self.boxes.tolist()))
+
+
+def as_piece(box: Sequence[int], colour: str = "") -> Piece:
+    x0, y0, z0, x1, y1, z1 = box
+    return Piece(colour, x0, y0, z0, x1 - x0, y1 - y0, z1 - z0)
 
 
 def scores(sights: Sequence[Sight], kept: Ints, additions: Ints) -> Floats:
@@ -102,23 +112,17 @@ def _resizings(box: Ints) -> Ints:
     return np.asarray(box + np.array(sides + shifts))[:, None]
 
 
-def _in_contact(a: Ints, b: Ints) -> bool:
-    return bool(np.sort(np.minimum(a[3:], b[3:]) - np.maximum(a[:3], b[:3]))[1] > 0) and bool(
-        (np.minimum(a[3:], b[3:]) >= np.maximum(a[:3], b[:3])).all()
-    )
-
-
-def rebuilt(fit: Fit, taken: Sequence[int]) -> Iterator[Fit]:
+def rebuilt(fit: Fit, taken: Sequence[int], effort: int = 2) -> Iterator[Fit]:
     """Other ways to fill the place of some pieces."""
     sights, kept, gone = fit.sights, np.delete(fit.boxes, taken, axis=0), fit.boxes[list(taken)]
     region = around(gone, 3, 1.6)
     if len(kept):
         yield scored(sights, kept)
+    yield from _ranked(sights, kept, np.concatenate([_splits(box) for box in gone]), 1)
     if len(taken) == 1:
-        yield from _ranked(sights, kept, _splits(gone[0]), 1)
         yield from _ranked(sights, kept, _resizings(gone[0]), 2)
     options = extended(sights, kept, region, halos(kept) if len(kept) else gone, 3)
-    for option in [option for option in options if option.key != fit.key][: 3 - len(taken)]:
+    for option in [option for option in options if option.key != fit.key][:effort]:
         yield grown(option, region)
 
 
@@ -135,38 +139,44 @@ def merged(fit: Fit) -> Iterator[Fit]:
                 yield scored(fit.sights, np.vstack([boxes[common == 0], span]))
 
 
-def _moves(fit: Fit, pairs: bool) -> list[tuple[tuple[int, ...], ...]]:
-    boxes = list(map(tuple, fit.boxes.tolist()))
-    if not pairs:
-        return [(box,) for box in boxes]
-    return [(a, b) for a, b in combinations(boxes, 2) if _in_contact(np.array(a), np.array(b))]
+def _moves(fit: Fit, thorough: bool) -> list[Move]:
+    """The pieces near something unexplained, then their touching pairs. A thorough search tries every piece."""
+    boxes: list[tuple[int, ...]] = list(map(tuple, fit.boxes.tolist()))
+    doubtful = np.any([suspects(sight, fit.boxes) for sight in fit.sights], axis=0)
+    moves: list[Move] = [(box,) for box, doubted in zip(boxes, doubtful, strict=True) if doubted or thorough]
+    for a, b in combinations(range(len(boxes)) if thorough else (), 2):
+        if (doubtful[a] or doubtful[b] or len(boxes) <= _FEW) and touching(as_piece(boxes[a]), as_piece(boxes[b])):
+            moves.append((boxes[a], boxes[b]))
+    return moves
+
+
+def _best(fits: Iterable[Fit], fit: Fit) -> Fit:
+    """`fit`, unless one of the others is a better koan."""
+    best = max(fits, key=lambda other: other.score, default=fit)
+    return best if best.score > fit.score + _BETTER and best.key != fit.key else fit
 
 
 def improved(fit: Fit, thorough: bool = True) -> Fit:
-    """Rebuilds each piece, then each touching pair, until no rebuilding helps."""
-    settled: set[tuple[tuple[int, ...], ...]] = set()
-    for _ in range(_MOST_SWEEPS):
+    """Rebuilds pieces, alone and in pairs, until no rebuilding helps."""
+    settled: set[Move] = set()
+    moves_left = _MOST_MOVES[thorough]
+    while moves_left:
         start = fit
-        for pairs in (False, True)[: 1 + thorough]:
-            for move in _moves(fit, pairs):
-                boxes = list(map(tuple, fit.boxes.tolist()))
-                if move in settled or not set(move) <= set(boxes):
-                    continue
-                best = max(rebuilt(fit, [boxes.index(box) for box in move]), key=lambda other: other.score, default=fit)
-                if best.score > fit.score + _BETTER and best.key != fit.key:
-                    changed = np.array(list(best.key ^ fit.key))
-                    near = around(changed, 1, 1.2)
-                    settled = {m for m in settled if not any(_overlaps(near, box) for box in m)}
-                    fit = reposed(best)
-                else:
-                    settled.add(move)
-        while (best := max(merged(fit), key=lambda other: other.score, default=fit)).score > fit.score:
+        for move in _moves(fit, thorough):
+            boxes = list(map(tuple, fit.boxes.tolist()))
+            if move in settled or not set(move) <= set(boxes) or not moves_left:
+                continue
+            moves_left -= 1
+            best = _best(rebuilt(fit, [boxes.index(box) for box in move], 1 + (thorough and len(move) == 1)), fit)
+            if best is fit:
+                settled.add(move)
+            else:
+                near = as_piece(around(np.array(list(best.key ^ fit.key)), 1, 0.4).tolist())
+                settled = {done for done in settled if not any(overlapping(near, as_piece(box)) for box in done)}
+                fit = reposed(best, (0.25,))
+        while (best := _best(merged(fit), fit)) is not fit:
             fit = best
         fit = grown(fit)
         if fit.key == start.key:
             break
     return fit
-
-
-def _overlaps(region: Ints, box: tuple[int, ...]) -> bool:
-    return all(region[axis] < box[axis + 3] and box[axis] < region[axis + 3] for axis in range(3))

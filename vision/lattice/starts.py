@@ -8,23 +8,20 @@ import numpy as np
 
 from referee.catalogue import BRICK
 from vision import channels
-from vision.arrays import Floats, Ints, Mask
+from vision.arrays import Floats, Ints
 from vision.camera import PLATE_STUDS, STUD_MARK_STUDS
+from vision.evidence import peaks
 from vision.lattice.orientation import orientations
 from vision.lattice.pose import camera_at
 from vision.view import Sight, View
 
-_STRETCHES = np.linspace(-0.42, 0.42, 43)
+_STRETCHES = np.linspace(-0.8, 0.8, 81)
 _LATER_ANCHOR = 0.2
 _FAILED_TURN = 0.3
 _ANCHORS = 4
 # Where each kind of mark is on the lattice, and the cells of which a first box must hold one.
 _STUD = np.array([0.5, 0.5, STUD_MARK_STUDS]), np.array([[0, 0, -1, 1, 1, 0]])
 _CORNER = np.zeros(3), np.array([[-1, -1, -1, 1, 1, 1]])
-
-
-def _peaks(heat: Floats) -> Mask:
-    return np.asarray(heat == cv2.dilate(heat, np.ones((5, 5), np.uint8)))
 
 
 def _anchors(view: View) -> list[tuple[Floats, tuple[Floats, Ints]]]:
@@ -34,7 +31,7 @@ def _anchors(view: View) -> list[tuple[Floats, tuple[Floats, Ints]]]:
     marks = []
     for channel, kind in ((channels.STUD, _STUD), (channels.CORNER, _CORNER)):
         heat = view.evidence.maps[channel] * near
-        for row, column in np.argwhere(_peaks(heat) & (heat > 0.08)):
+        for row, column in np.argwhere(peaks(heat) & (heat > 0.08)):
             moments = cv2.moments(cv2.getRectSubPix(heat, (3, 3), (float(column), float(row))) ** 3)
             pixel = np.array([column, row]) - 0.5 + np.array([moments["m10"], moments["m01"]]) / moments["m00"]
             marks.append((heat[row, column] - 0.3 * np.hypot(*(middle - (row, column))) / spread, pixel, kind))
@@ -47,21 +44,23 @@ def _anchors(view: View) -> list[tuple[Floats, tuple[Floats, Ints]]]:
 
 def _pitches(view: View, turn: Floats, guess: float) -> list[tuple[float, float]]:
     """Pitches near the network's guess at which studs and corners repeat along the lattice, each with its merit."""
+    if view.rhythm:
+        return [(view.pitch, 0.0), (view.pitch * 1.07, -0.1), (view.pitch / 1.07, -0.1)]
     pitches, support = guess * np.exp(_STRETCHES), np.zeros(len(_STRETCHES))
     level, rise = turn[:2, :2].T, turn[:2, 2:].T * BRICK * PLATE_STUDS
     for heat, steps in ((view.studs, level), (view.evidence.maps[channels.CORNER], np.vstack([rise, 2 * level]))):
         steps = steps[np.linalg.norm(steps, axis=1) > 0.55]
-        marks = np.argwhere(_peaks(heat) & (heat > 0.2))[:100, ::-1]
+        marks = np.argwhere(peaks(heat) & (heat > 0.2))[:100, ::-1]
         if len(marks) and len(steps):
             spots = marks[:, None] + pitches[:, None, None, None] * np.vstack([steps, -steps])
             found = cv2.remap(heat, spots.reshape(len(pitches), -1, 2).astype(np.float32), None, cv2.INTER_LINEAR)
             support += found.sum(axis=1) / (len(marks) + 2)
-    merits = support - (_STRETCHES / 0.45) ** 2
+    merits = support - 0.7 * np.log1p((_STRETCHES / 0.35) ** 2)
     chosen = []
     for _ in range(3):
         best = merits.argmax()
         chosen.append((float(pitches[best]), float(merits[best])))
-        merits[np.abs(_STRETCHES - _STRETCHES[best]) < 0.13] = -np.inf
+        merits[np.abs(_STRETCHES - _STRETCHES[best]) < 0.16] = -np.inf
     return chosen
 
 

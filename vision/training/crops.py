@@ -22,7 +22,7 @@ CROP = np.dtype([("light", "f2", (SIDE_PX, SIDE_PX, 3)), ("labels", "i1", (SIDE_
 def _arranged(rng: Generator) -> tuple[Stage, float, float]:
     """A stage, with the camera's bearing and elevation."""
     stage, colours = Stage(rng, duplo=rng.random() < 0.16), random_colours(rng)
-    layout = rng.choice(["standing", "lying", "loose", "odd", "empty"], p=[0.3, 0.37, 0.18, 0.07, 0.08])
+    layout = rng.choice(["standing", "lying", "loose", "odd", "empty"], p=[0.27, 0.45, 0.16, 0.06, 0.06])
     bearing = rng.uniform(0, 360)
     elevation = rng.uniform(15, 52) if rng.random() < 0.75 else rng.uniform(3, 90)
     if layout == "standing":
@@ -72,7 +72,7 @@ def _aimed(rng: Generator, stage: Stage, bearing: float, elevation: float) -> Ca
 def random_crop(rng: Generator) -> tuple[Floats, Floats]:
     """Linear light, and its labels as stored."""
     stage, bearing, elevation = _arranged(rng)
-    scene, camera = stage.scene(), _aimed(rng, stage, bearing, elevation)
+    scene, camera = stage.scene(dull_light=rng.random() < 0.35), _aimed(rng, stage, bearing, elevation)
     labels = truth(scene, camera, SIDE_PX, SIDE_PX)
     labels[..., :COLOUR_INDEX] *= LABEL_STEPS
     return render(rng, scene, camera, SIDE_PX, SIDE_PX), np.rint(labels).clip(-127, 127)

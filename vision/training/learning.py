@@ -23,32 +23,19 @@ BATCH = 12
 _CHECKPOINT_STEPS = 250
 _WARM_UP_STEPS = 100
 _MATRIX_RATE, _OTHER_RATE = 1.1e-3, 4e-4
-_DIRECTIONS = (channels.NORMAL.start, channels.UP.start)
-
-
-def mirrored(light: Floats, labels: Floats) -> tuple[Floats, Floats]:
-    labels = labels[:, ::-1].copy()
-    labels[..., [*_DIRECTIONS, channels.HEADING.start + 1]] *= -1
-    return light[:, ::-1], labels
-
-
-def quarter_turned(light: Floats, labels: Floats) -> tuple[Floats, Floats]:
-    labels = np.rot90(labels).copy()
-    for x in _DIRECTIONS:
-        labels[..., x], labels[..., x + 1] = labels[..., x + 1].copy(), -labels[..., x]
-    return np.rot90(light), labels
 
 
 def _batch(rng: Generator, shards: list[Floats], precision: torch.dtype) -> tuple[Tensor, Tensor]:
     pictures, wanted = [], []
     for _ in range(BATCH):
-        crop = shards[rng.integers(len(shards))][rng.integers(SHARD_CROPS)]
+        # Later shards have been seen less often, if they were rendered while the training ran.
+        crop = shards[int(len(shards) * rng.random() ** 0.6)][rng.integers(SHARD_CROPS)]
         light, labels = crop["light"], crop["labels"]
         if rng.random() < 0.5:
-            light, labels = mirrored(light, labels)
+            light, labels = light[:, ::-1], channels.mirrored(labels)
         side_on = np.abs(labels[..., channels.UP.stop - 1]).max() < 0.4 * LABEL_STEPS  # most of these are lying
-        for _ in range(rng.integers(4) if side_on or rng.random() < 0.3 else 0):
-            light, labels = quarter_turned(light, labels)
+        quarters = int(rng.integers(4)) if side_on or rng.random() < 0.3 else 0
+        light, labels = np.rot90(light, quarters), channels.turned(labels, quarters)
         pictures.append(channels.network_input(photographed(rng, np.ascontiguousarray(light, np.float32))))
         wanted.append(labels)
     stacked = torch.from_numpy(np.stack(wanted)).float()

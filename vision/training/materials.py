@@ -9,38 +9,17 @@ import skimage.data
 from numpy.random import Generator
 
 from vision.arrays import Floats
+from vision.palette import SHADES, from_hex
 
 SIDE = 512
 TEXTURE_COUNT = 360
 
-# The commonest shade of each name comes first, as both Rebrickable and LDraw give it where they differ.
-SHADES = {
-    "red": "C91A09 B40000 C4202A D0182C 8A1218",
-    "blue": "0055BF 1E5AA8 0D47B0 14396E 4F86D0",
-    "yellow": "F2CD37 FAC80A F5C518 F6B92A",
-    "green": "237841 00852B 12804A 4B9F4A 1B5236",
-    "white": "F4F4F4 F2F2EE ECEFF2 F0ECE0",
-    "black": "05131D 1B2A34 1A1A1C 242426",
-    "orange": "FE8A18 D67923 F86E14",
-    "lime": "BBE90B A5CA18 9CC23A",
-    "grey": "A0A5A9 969696 6C6E68 646464",
-    "brown": "582A12 5F3109 6B3F27",
-    "tan": "E4CD9E D7BA8C B0A06F 958A73",
-    "pink": "E4ADC8 FC97AC C870A0 D3359D",
-    "purple": "3F3691 81007B 5F2A8C A06EB9",
-    "azure": "36AEBF 68C3E2 078BC9 9FC3E9",
-}
 _TABLES = "E8E8E4 D8D8D8 E4DCCB D2C0A0 C89C64 A87040 6B4028 3A2A22 909090 505258 1E1E20 2F6B48 3C4C80"
 _PHOTOS = ("brick", "grass", "gravel", "coffee", "astronaut", "rocket", "chelsea", "page", "camera", "coins")
 
 
-def _linear(code: str) -> Floats:
-    srgb = np.array(list(bytes.fromhex(code))) / 255
-    return np.asarray(((srgb + 0.055) / 1.055) ** 2.4)
-
-
 def plastic(rng: Generator, colour: str) -> Floats:
-    shades = [_linear(code) for code in SHADES[colour].split()]
+    shades = SHADES[colour]
     first, second = (shades[int(len(shades) * rng.random() ** 1.6)] for _ in range(2))
     mix = rng.uniform(0, 0.4)
     tint = np.exp(rng.normal(0, 0.02 if colour in ("white", "grey") else 0.08, 3))
@@ -51,7 +30,7 @@ def table_colour(rng: Generator) -> Floats:
     if rng.random() < 0.17:
         return np.asarray(rng.uniform(0.1, 0.9, 3) ** 2.2)
     codes = _TABLES.split()
-    colour = _linear(codes[int(len(codes) * rng.random() ** 1.5)])
+    colour = from_hex(codes[int(len(codes) * rng.random() ** 1.5)])
     return np.asarray(np.clip(colour * np.exp(rng.normal(0, 0.05, 3) + rng.normal(-0.08, 0.15)), 0, 0.88))
 
 
@@ -101,9 +80,9 @@ def _printed(rng: Generator) -> Floats:
     """Dots, ruled lines, grids and checks."""
     phase = np.abs(np.arange(SIDE) / rng.choice([8, 8, 16, 16, 32, 64]) % 1 - 0.5) * 2
     x, y = np.meshgrid(phase, phase)
-    patterns = [np.hypot(x, y), np.hypot(x, y), np.maximum(x, y), 4 * x, 4 * np.minimum(x, y), (x > 0.5) ^ (y > 0.5)]
+    patterns = [*[np.hypot(x, y)] * 4, np.maximum(x, y), np.maximum(x, y), 4 * x, 4 * np.minimum(x, y), (x > 0.5) ^ (y > 0.5)]
     ink = np.clip((rng.uniform(0.4, 0.8) - patterns[rng.integers(len(patterns))]) * 6 + 0.5, 0, 1)
-    shade = rng.uniform(0.02, 0.12) if rng.random() < 0.6 else rng.uniform(0.2, 1, 3)
+    shade = rng.uniform(0.02, 0.12) if rng.random() < 0.75 else rng.uniform(0.2, 1, 3)
     return np.asarray(1 + ink[..., None] * (shade - 1))
 
 
@@ -154,6 +133,12 @@ _MAKERS: tuple[Callable[[Generator], Floats], ...] = (
     *(_printed, _printed, _board, _board, _collage, _collage, _photo, _photo),
 )
 HOMELY_TEXTURES = 10  # the first of the makers: those that look like a bare table
+
+
+def printed_number(rng: Generator) -> int:
+    """The number of a texture that is a printed mat."""
+    numbers = [n for n in range(TEXTURE_COUNT) if _MAKERS[n % len(_MAKERS)] in (_printed, _board)]
+    return int(rng.choice(numbers))
 
 
 @cache

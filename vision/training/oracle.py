@@ -5,7 +5,7 @@ import numpy as np
 from vision import channels
 from vision.arrays import Picture
 from vision.camera import Camera
-from vision.evidence import Evidence, Window
+from vision.evidence import AS_IT_IS, Attitudes, Evidence, Window
 from vision.training.portraits import HEIGHT_PX, WIDTH_PX
 from vision.training.scene import Scene
 from vision.training.truth import COLOUR_INDEX, truth
@@ -18,7 +18,7 @@ class Oracle:
         self._scene, self._cameras = scene, cameras
         self.photos = [np.full((HEIGHT_PX, WIDTH_PX, 3), number, np.uint8) for number in range(len(cameras))]
 
-    def look(self, photo: Picture, window: Window, zoom: float) -> Evidence:
+    def look(self, photo: Picture, window: Window, zoom: float, attitudes: Attitudes = AS_IT_IS) -> Evidence:
         camera, corner = self._cameras[photo.flat[0]], np.array(window[:2])
         columns, rows = np.ceil((window[2:] - corner) * zoom / channels.STRIDE).astype(int).tolist()
         camera = Camera(camera.rotation, camera.shift, camera.focal_px, camera.centre_px - corner).scaled(zoom)

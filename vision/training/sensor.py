@@ -10,7 +10,7 @@ from vision.training.staging import log_uniform
 
 def _toned(rng: Generator, light: Floats, rough: float) -> Floats:
     level = float(light[::4, ::4].mean()) ** rng.uniform(0.2, 0.8)
-    gain = 0.51 / level * np.exp(rng.normal(-0.1, 0.38 * rough) - (rng.random() < 0.07 * rough) * rng.uniform(0, 1.2))
+    gain = 0.51 / level * np.exp(rng.normal(-0.14, 0.3 * rough) - (rng.random() < 0.07 * rough) * rng.uniform(0, 1.2))
     cast = rng.choice([0.04, 0.1, 0.22]) * rough
     balance = np.exp(rng.normal(0.25 * cast, cast) * np.array([0.8, 0, -1.2]) + rng.normal(0, cast / 4, 3))
     ramps = [np.exp(np.linspace(-1, 1, n, dtype=np.float32) * np.float32(rng.normal(0, 0.1))) for n in light.shape[:2]]
@@ -33,11 +33,15 @@ def photographed(rng: Generator, light: Floats, rough: float = 1.0) -> Floats:
     picture, size = _toned(rng, light, rough), light.shape[1::-1]
     if rng.random() < 0.45 * rough:
         picture = cv2.GaussianBlur(picture, (0, 0), log_uniform(rng, 0.4, 1.3), sigmaY=log_uniform(rng, 0.4, 1.3))
-    if rng.random() < 0.17 * rough:  # a small or distant koan, which the reader enlarges
+    if rng.random() < 0.2 * rough:  # a small or distant koan, which the reader enlarges
         scale = rng.uniform(0.35, 0.85)
         picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     grain = rng.standard_normal((*picture.shape[:2], rng.choice([1, 3])), dtype=np.float32)
     picture = picture + grain * np.float32(log_uniform(rng, 0.0008, 0.007 if rng.random() < 0.8 else 0.03))
+    if rng.random() < 0.4 * rough:  # a phone's noise reduction leaves soft blotches
+        coarse = rng.standard_normal((*(np.array(picture.shape[:2]) / rng.uniform(1.3, 4)).astype(int), 3), np.float32)
+        coarse = (0.5 * coarse + coarse[..., :1]) * np.float32(log_uniform(rng, 0.0015, 0.009))
+        picture = picture + cv2.resize(coarse, picture.shape[1::-1], interpolation=cv2.INTER_CUBIC)
     if rng.random() < 0.35:
         sharpening = rng.uniform(0.2, 1.3)
         picture = cv2.addWeighted(picture, 1 + sharpening, cv2.GaussianBlur(picture, (0, 0), 1.1), -sharpening, 0)

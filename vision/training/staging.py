@@ -161,27 +161,32 @@ class Stage:
         placed = corners(solids) @ groups["turn"].transpose(0, 2, 1) + groups["origin"][:, None]
         return np.asarray(placed.reshape(-1, 3))
 
-    def scene(self, bare_table: bool = False) -> Scene:
+    def scene(self, bare_table: bool = False, dull_light: bool = False) -> Scene:
         rng = self.rng
         lamps = np.zeros(rng.choice([1, 1, 2]), LAMP)
         for lamp in lamps:
             way = turn_about(2, rng.uniform(0, 2 * np.pi)) @ turn_about(1, -np.radians(rng.uniform(18, 88)))[:, 0]
             lamp["position"], lamp["spread"] = way * log_uniform(rng, 25, 200), log_uniform(rng, 0.015, 0.6)
-            lamp["power"] = log_uniform(rng, 0.15, 3.5) * np.exp(rng.normal(0.03, 0.09) * np.array([1, 0, -1.3]))
+            lamp["power"] = log_uniform(rng, 0.1, 0.7 if dull_light else 3.5) * np.exp(rng.normal(0.03, 0.09) * np.array([1, 0, -1.3]))
         sky, sky_slope = np.ones(3), rng.normal(0, 0.4, 3)
         return Scene(self.solids, self.groups, lamps, sky, sky_slope, _table(rng, bare_table), _finish(rng))
 
 
 def _table(rng: Generator, bare: bool) -> Table:
     number = int(rng.integers(materials.HOMELY_TEXTURES if bare else materials.TEXTURE_COUNT))
+    colour, texels_per_stud = materials.table_colour(rng), log_uniform(rng, 8, 36)
+    if not bare and rng.random() < 0.16:
+        number, colour = materials.printed_number(rng), np.full(3, rng.uniform(0.55, 0.88))
+    elif not bare and rng.random() < 0.15:
+        texels_per_stud = log_uniform(rng, 2, 8)
     reach = [log_uniform(rng, 12 if bare else 5, 150) for _ in range(4)]
     return Table(
         materials.texture(number),
-        materials.table_colour(rng),
+        colour,
         materials.texture(int(rng.integers(materials.HOMELY_TEXTURES if bare else materials.TEXTURE_COUNT))),
         materials.table_colour(rng),
-        rng.uniform(0, np.pi) if rng.random() < 0.75 else rng.normal(0, 0.05),
-        log_uniform(rng, 8, 36) if bare or rng.random() < 0.85 else log_uniform(rng, 2, 8),
+        rng.uniform(0, np.pi) if rng.random() < 0.7 else rng.normal(0, 0.05),
+        texels_per_stud,
         np.array(reach) * np.array([-1, 1, -1, 1]),
         rng.uniform(0.3, 1.6) if rng.random() < 0.35 else 0.0,
         log_uniform(rng, 0.04, 0.4),
