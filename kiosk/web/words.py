@@ -51,7 +51,7 @@ def bound_words(bound: int) -> str:
 def undo_label(game: Game, step: Step) -> str:
     if any(isinstance(event, ev.KoanMarked) for event in step.events):
         return f"the stone of koan {len(game.round.koans)}"
-    return _UNDOES[step.events[0].type]
+    return _UNDOES.get(step.events[0].type, "the last step")
 
 
 def guess_outcome(guess: Guess) -> str:

@@ -4,7 +4,7 @@ from collections import Counter
 from contextlib import suppress
 from functools import reduce
 
-from hypothesis import seed, settings
+from hypothesis import Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -152,6 +152,6 @@ class Evening(RuleBasedStateMachine):
 
 
 def test_the_stones_add_up():
-    quick = settings(max_examples=60, stateful_step_count=50, deadline=None, database=None)
+    quick = settings(max_examples=60, stateful_step_count=50, deadline=None, database=None, phases=[Phase.generate])
     run_state_machine_as_test(seed(1)(Evening), settings=quick)
     assert set(reached) == {("mondo", 1), ("guess", -1), ("refund", 1), ("correction", 1), ("correction", -1)}

@@ -116,7 +116,7 @@ export function openRule() {
         button("Deal again", () => deal(deck.difficulty), "small quiet"),
       ),
       deck.cards?.map(({ text, reading }) =>
-        choice(null, [h("b", capital(text)), h("small", reading)], () => setRule(text, reading)),
+        choice(null, [h("b", capital(text)), reading !== text && h("small", reading)], () => setRule(text, reading)),
       ) ?? waiting("Dealing"),
     ];
   }
