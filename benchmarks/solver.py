@@ -11,6 +11,8 @@ from random import Random
 from statistics import median
 from time import process_time
 
+from rule_speed import command_milliseconds
+
 from referee.box import load_box
 from referee.koan import Koan
 from referee.rules import Rule, judge, rule_from
@@ -60,6 +62,8 @@ def main() -> None:
             f"{name:9} wrong {wrong}, undecided {undecided}, not smallest {not_smallest}; "
             f"median {median(times):.0f} ms, 95th {times[int(len(times) * 0.95)]:.0f} ms, worst {times[-1]:.0f} ms"
         )
+    commands = [command_milliseconds("compare", pair["a"], pair["b"], "--json") for pair in pairs]
+    print(f"koan compare, whole command: median {median(commands):.0f} ms")
     alike = [both for pair, both in zip(pairs, rules, strict=True) if pair["same"]]
     bounds = sorted(compare(*both, BOX, reach_seconds=REACH_SECONDS).bound for both in alike)
     print(f"Pieces reached in {REACH_SECONDS:.0f} more seconds, where they are the same: {bounds}")

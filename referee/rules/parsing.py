@@ -25,10 +25,11 @@ MAX_CHARACTERS = 1200
 MAX_WORDS = 120
 MAX_NESTING = 6
 MAX_READINGS = 8
-_WORDS_SURELY_WITHIN_LIMITS = 45
+_NODES_TOO_FEW_TO_GO_WRONG = 10
 _MOST_TYPOS = 4
 _MOST_RESPELLINGS = 10
 _MOST_SUGGESTIONS = 3
+_MOST_NODES_SUGGESTED = 30
 
 Span = tuple[int, int]
 
@@ -120,9 +121,9 @@ class _Reader:
         if not text.endswith(")") or 0 not in depths[:-1]:
             return None
         opening = max(at for at, depth in enumerate(depths[:-1]) if depth == 0) + 1
-        notes = text[opening + 1 : -1].lower()
+        notes = set(text[opening + 1 : -1].lower().split("; "))
         rules = self.rules(words.cut(text[:opening]))
-        return rules[0] if len(rules) == 1 and conventions(rules[0]) == notes else None
+        return rules[0] if len(rules) == 1 and set(conventions(rules[0]).split("; ")) == notes else None
 
     def parse(self, text: str) -> Parsed:
         typed = words.cut(text)
@@ -141,16 +142,17 @@ class _Reader:
         if len(rules) > MAX_READINGS:  # the ends are the plain ones: all "exactly", and all "at least"
             rules = rules[: MAX_READINGS // 2] + rules[-MAX_READINGS // 2 :]
         readings = tuple(Reading(rule, read_back(rule)) for rule in rules)
-        if not all(map(self._can_be_typed, readings)):
+        if not self._can_be_typed(max(readings, key=lambda reading: len(reading.text))):
             raise TooTangledError
         return Parsed("ok", readings) if len(readings) == 1 else Parsed("ambiguous", readings, "Which do you mean?")
 
     def _can_be_typed(self, reading: Reading) -> bool:
-        """A read-back is longer than what was typed, and must stay within the limits too."""
-        body = words.cut(sentence(reading.rule))
+        """A read-back is longer than what was typed, and a stored game relies on its parsing to the same rule."""
         if len(reading.text) > MAX_CHARACTERS or _nesting(reading.text) > MAX_NESTING:
             return False
-        return len(body) <= _WORDS_SURELY_WITHIN_LIMITS or self.rules(body) == [reading.rule]
+        if 1 < len(list(reading.rule.walk())) <= _NODES_TOO_FEW_TO_GO_WRONG:
+            return True
+        return _Reader(self._box_colours).rules(words.cut(sentence(reading.rule))) == [reading.rule]
 
     def _knows(self, word: words.Word) -> bool:
         return not word.text.isalpha() or word.text in self._vocabulary or words.is_named(word.text, self._colours)
@@ -216,7 +218,9 @@ class _Reader:
         marked = _merged(text, [(word.start, word.end) for word in unknown or left_over or typed])
         quoted = ", ".join(f'"{text[first:last]}"' for first, last in marked)
         message = f"I do not know {quoted}." if unknown else f"I could not follow {quoted}."
-        suggestions = (Reading(rule, read_back(rule)) for rule in near)
+        suggestions = (
+            Reading(rule, read_back(rule)) for rule in near if len(list(rule.walk())) <= _MOST_NODES_SUGGESTED
+        )
         return Parsed("unknown", (), message, marked, tuple(filter(self._can_be_typed, suggestions)))
 
 

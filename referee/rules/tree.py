@@ -5,7 +5,7 @@ link of an ordered pair of pieces.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from math import isqrt
 from typing import Literal
 
@@ -20,9 +20,11 @@ Operator = Literal[">", ">=", "==", "!=", "<=", "<"]
 @dataclass(frozen=True)
 class Node:
     def children(self) -> Iterator["Node"]:
-        for field in fields(self):
-            value = getattr(self, field.name)
-            yield from (part for part in (value if isinstance(value, tuple) else (value,)) if isinstance(part, Node))
+        for value in vars(self).values():
+            if isinstance(value, Node):
+                yield value
+            elif isinstance(value, tuple):
+                yield from (part for part in value if isinstance(part, Node))
 
     def walk(self) -> Iterator["Node"]:
         yield self

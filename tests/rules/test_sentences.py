@@ -107,6 +107,22 @@ def test_text_past_a_limit_is_refused(text, reason):
     assert (parsed.status, reason in parsed.message) == ("unknown", True)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "it's all reds first than anything else without green",
+        "touching pieces have different colours and stacked",
+        "there is a yellow between two blues on each brick is smaller than the one below it",
+        "the total width of the " + "top " * 30 + "pieces is even",
+    ],
+)
+def test_nothing_is_offered_that_cannot_be_typed_back(text):
+    parsed = parse(text)
+    offered = (*parsed.readings, *parsed.suggestions)
+    assert [rule_from(reading.text) for reading in offered] == [reading.rule for reading in offered]
+    assert offered or parsed.message
+
+
 def test_all_the_colours_are_those_of_the_box():
     assert parse("has every colour").status == "unknown"
     assert rule_from("has every colour", load_box("starter")) == rule_from("has red, blue, yellow and green")

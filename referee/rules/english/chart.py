@@ -11,7 +11,7 @@ from heapq import heappop, heappush
 from itertools import product
 from typing import Any, NamedTuple
 
-MOST_STEPS = 40_000
+MOST_STEPS = 25_000
 # A dearer value is kept for a while, because a later action may reject the cheaper one.
 _MARGIN = 2
 _MOST_RIVALS = 16

@@ -54,7 +54,10 @@ def _described(adjective: Noun, noun: Noun) -> Noun | None:
 
 def _ranked(rank: tuple[t.Measure, bool], noun: Noun | None) -> Noun | None:
     noun = noun or Noun()
-    if noun.link is not None or noun.other or (noun.ranked and noun.trailing):
+    is_placed = noun.ranked or (
+        not {b.TOP, b.GROUNDED}.isdisjoint(b.conjuncts(noun.trait)) and rank[0] in ("top", "layer")
+    )
+    if noun.link is not None or noun.other or (noun.trailing and is_placed):
         return None
     members = tuple(b.extreme(*rank, member) for member in noun.members)
     return noun._replace(trait=b.extreme(*rank, noun.trait), ranked=True, members=members)
