@@ -1,8 +1,7 @@
 """Reads one photo's blobs as clusters, each with a lattice and a camera of its own."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import islice
+from itertools import combinations, islice
 
 import cv2
 import numpy as np
@@ -26,14 +25,14 @@ _WRONG_ZOOM = 0.28
 _LEAST_SCORE = 2.0
 _GOOD_MISFIT = 0.25
 _LEAST_PART_STUDS = 1.0
-_CLUSTER_COST = 2.0
-_POOR_MISFIT = 0.8
-_SEEN_FROM_ABOVE = 0.65  # the share of top faces at which a piece hides little of its neighbours
+_CLUSTER_COST = 1.2
+_POOR_MISFIT = 1.2
+_ASKEW = np.radians(7)
 
 
-def best_fit(blob: Blob, most_starts: int = _MOST_STARTS) -> Fit | None:
+def best_fit(blob: Blob, part: Mask | None = None, most_starts: int = _MOST_STARTS) -> Fit | None:
     """Tries one first camera after another, until a fit leaves little unexplained or keeps coming back."""
-    view = View(blob.evidence, blob.mask, blob.pitch, blob.rhythm)
+    view = View(blob.evidence, blob.mask if part is None else part, blob.pitch, blob.rhythm)
     fits: list[Fit] = []
     best_rough, pieces_placed = 0.0, 0
     for sight, cells in islice(starts(view), most_starts):
@@ -66,35 +65,40 @@ def _shared_out(mask: Mask, cores: list[Mask]) -> list[Mask]:
 
 def _partitions(blob: Blob, whole: Fit) -> Iterator[list[Mask]]:
     """Ways in which the blob may be several clusters that meet only in the picture."""
-    maps, pitch = blob.evidence.maps, blob.pitch
-    firm = blob.mask & (blob.evidence.solid > 0.8)
-    parted = _patches(firm & (maps[channels.PARTING] < 0.15), pitch)
-    if len(parted) > 1:
-        yield _shared_out(blob.mask, parted)
-    left = misfit(whole.sights[0], whole.boxes)
+    maps, pitch, left = blob.evidence.maps, blob.pitch, misfit(whole.sights[0], whole.boxes)
+    firm = blob.mask & (blob.evidence.solid > 0.7)
     pieces = _patches(firm & (maps[channels.OUTLINE] < 0.3), pitch)
-    if left.total < _POOR_MISFIT or len(pieces) < 2:
+    if len(pieces) < 2 or blob.side_on:
         return
-    pieces = _shared_out(blob.mask, pieces)
-    unexplained = np.array([left.where[piece].mean() for piece in pieces])
-    poor = [piece for piece, share in zip(pieces, unexplained, strict=True) if share > max(0.02, unexplained.min() * 2)]
-    if poor:
-        rest = np.any(poor, axis=0)
-        yield [blob.mask & ~rest, *_patches(rest, pitch)]
-    if maps[channels.TOP][blob.mask].mean() > _SEEN_FROM_ABOVE:
-        yield pieces
+    if blob.from_above:
+        yield _shared_out(blob.mask, pieces)
+    elif left.total > _POOR_MISFIT:
+        parted = _patches(firm & (maps[channels.PARTING] < 0.15), pitch)
+        if len(parted) > 1:
+            yield _shared_out(blob.mask, parted)
+        pieces = _shared_out(blob.mask, pieces)
+        unexplained = np.array([left.where[piece].mean() for piece in pieces])
+        poor = [piece for piece, share in zip(pieces, unexplained, strict=True) if share > max(0.03, unexplained.min() * 2)]
+        if poor:
+            rest = np.any(poor, axis=0)
+            yield [blob.mask & ~rest, *_patches(rest, pitch)]
 
 
-def clusters_of(blob: Blob, whole: Fit, depth: int = 1) -> list[Fit]:
+def _askew(a: Fit, b: Fit) -> bool:
+    """Whether two fits stand the same way up, with lattices that run different ways."""
+    between = a.sights[0].camera.rotation.T @ b.sights[0].camera.rotation
+    return bool(between[2, 2] > 0.95 and abs(np.angle((between[0, 0] + 1j * between[1, 0]) ** 4)) / 4 > _ASKEW)
+
+
+def clusters_of(blob: Blob, whole: Fit) -> list[Fit]:
     """`whole` is the blob's best fit as one cluster."""
-    best, best_score = [whole], whole.score * (1.1 if blob.side_on else 1) - _CLUSTER_COST
-    for parts in _partitions(blob, whole) if depth else ():
-        fits = []
-        for part in (replace(blob, mask=part) for part in parts):
-            if fit := best_fit(part, most_starts=3):
-                fits += clusters_of(part, fit, depth - 1)
-        score = sum(fit.score * (fit.sights[0].view.pitch / blob.pitch) ** 2 - _CLUSTER_COST for fit in fits)
-        if score > best_score:
+    best, best_score = [whole], whole.score * (1 if blob.from_above else 1.02)
+    for parts in _partitions(blob, whole):
+        fits = [fit for part in parts if (fit := best_fit(blob, part, most_starts=4))]
+        score = sum(fit.score for fit in fits) - _CLUSTER_COST * (len(fits) - 1)
+        # Parts of one cluster, fitted apart, always gain a little; but they agree about the lattice.
+        apart = blob.from_above or all(_askew(a, b) for a, b in combinations(fits, 2))
+        if apart and score > best_score and all(fit.score > _LEAST_SCORE for fit in fits):
             best, best_score = fits, score
     return best
 

@@ -57,6 +57,11 @@ class Blob:
         return bool(self.evidence.maps[channels.TOP][self.mask].mean() < 0.12)
 
     @property
+    def from_above(self) -> bool:
+        """So much so that a piece hides little of its neighbours."""
+        return bool(self.evidence.maps[channels.TOP][self.mask].mean() > 0.65)
+
+    @property
     def merit(self) -> float:
         return max(self.studs, _CLEAR_STUDS if self.rhythm else 0) + 2 * self.certainty
 

@@ -18,6 +18,7 @@ from vision.lattice.misfit import labels_of
 from vision.lattice.raster import FACES
 from vision.lattice.search import Fit, as_piece
 from vision.reading import Doubt, Outline, Reading
+from vision.seams import with_fine_seams
 from vision.warm_up import warm_up
 
 _DISAGREEMENT = Doubt(
@@ -68,6 +69,7 @@ class Reader:
         lumps: list[tuple[Piece, ...]] = []
         outlines: list[Outline] = []
         for fits in clusters:
+            fits[0] = with_fine_seams(fits[0])
             odds = colour_odds(fits[0], colours)
             names = [COLOURS[colour] for colour in odds.argmax(axis=1)]
             pieces = list(map(as_piece, fits[0].boxes.tolist(), names))

@@ -51,8 +51,7 @@ class View:
         edge_share = edges_heeded * np.where(near_others, 0.5, 1)  # the neighbour claims the rest
         self.edges = np.minimum(1, maps[channels.OUTLINE] + maps[channels.CREASE]) * edges_heeded
         # Seen from the side, every stud may be faint, and yet their spacing is what gives the scale.
-        studs = maps[channels.STUD] * self.heeded
-        self.studs = studs * np.float32(0.85 / max(0.25, studs.max()))
+        self.studs = maps[channels.STUD] * self.heeded * np.float32(0.85 / max(0.25, maps[channels.STUD].max()))
         self.focal_px = _USUAL_FOCAL * float(evidence.photo_size.max() * evidence.scale[0])
         self.centre_px = evidence.from_photo(evidence.photo_size / 2)
 
