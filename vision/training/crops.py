@@ -9,6 +9,7 @@ from vision.arrays import Floats
 from vision.camera import Camera, facing
 from vision.training import scene as kinds
 from vision.training.koans import STYLES, random_cluster, random_colours
+from vision.training.scene import Scene
 from vision.training.staging import Stage, log_uniform, looking_at
 from vision.training.tracer import render
 from vision.training.truth import COLOUR_INDEX, truth
@@ -22,17 +23,19 @@ CROP = np.dtype([("light", "f2", (SIDE_PX, SIDE_PX, 3)), ("labels", "i1", (SIDE_
 def _arranged(rng: Generator) -> tuple[Stage, float, float]:
     """A stage, with the camera's bearing and elevation."""
     stage, colours = Stage(rng, duplo=rng.random() < 0.16), random_colours(rng)
-    layout = rng.choice(["standing", "lying", "loose", "odd", "empty"], p=[0.27, 0.45, 0.16, 0.06, 0.06])
+    layout = rng.choice(["standing", "lying", "loose", "odd", "empty"], p=[0.34, 0.37, 0.17, 0.06, 0.06])
     bearing = rng.uniform(0, 360)
     elevation = rng.uniform(15, 52) if rng.random() < 0.75 else rng.uniform(3, 90)
     if layout == "standing":
-        style = str(rng.choice(STYLES, p=[0.45, 0.2, 0.17, 0.18]))
+        style = str(rng.choice(STYLES, p=[0.42, 0.14, 0.2, 0.19, 0.05]))
         stage.add_cluster(random_cluster(rng, int(rng.integers(2, 13)), style, colours))
     elif layout == "lying":
-        style = str(rng.choice(STYLES, p=[0.04, 0.74, 0.04, 0.18]))
+        style = str(rng.choice(STYLES, p=[0.03, 0.54, 0.03, 0.2, 0.2]))
         stage.add_cluster(random_cluster(rng, int(rng.integers(1, 8)), style, colours), tip=-90)
         elevation = 90 - min(abs(rng.normal(0, 21)), 62)
-        bearing = bearing if rng.random() < 0.8 else rng.normal(0, 15)
+        if rng.random() < 0.3:  # as its builder sees it: upright, and from the near edge of the table
+            bearing, elevation = rng.normal(0, 15), rng.uniform(48, 85)
+            stage.on_print = rng.random() < 0.65
     elif layout == "loose":
         square, crowded = rng.random() < 0.3, rng.random() < 0.6
         for _ in range(rng.choice([1, 1, 2, 3, 4, 6])):
@@ -69,10 +72,20 @@ def _aimed(rng: Generator, stage: Stage, bearing: float, elevation: float) -> Ca
     return Camera(swing @ straight.rotation, swing @ straight.shift, focal_px, SIDE_PX / 2 - off_axis[:2] * focal_px)
 
 
+def _dazzle(rng: Generator, scene: Scene, camera: Camera) -> None:
+    """Moves a lamp to where level faces mirror it, as they do a window behind the table."""
+    lamp, way = scene.lamps[0], camera.position / np.linalg.norm(camera.position) * [-1, -1, 1]
+    way += rng.normal(0, 0.13, 3)
+    lamp["position"] = np.linalg.norm(lamp["position"]) * np.array([*way[:2], max(way[2], 0.2)])
+    lamp["spread"] = log_uniform(rng, 0.12, 0.7)
+
+
 def random_crop(rng: Generator) -> tuple[Floats, Floats]:
     """Linear light, and its labels as stored."""
     stage, bearing, elevation = _arranged(rng)
     scene, camera = stage.scene(dull_light=rng.random() < 0.35), _aimed(rng, stage, bearing, elevation)
+    if rng.random() < 0.17:
+        _dazzle(rng, scene, camera)
     labels = truth(scene, camera, SIDE_PX, SIDE_PX)
     labels[..., :COLOUR_INDEX] *= LABEL_STEPS
     return render(rng, scene, camera, SIDE_PX, SIDE_PX), np.rint(labels).clip(-127, 127)

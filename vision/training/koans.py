@@ -10,7 +10,7 @@ from referee.koan import Piece, at_origin, clutching, groups, overlapping
 
 _LENGTH_SHARE = {1: 1.0, 2: 2.0, 3: 0.9, 4: 2.0, 5: 0.05, 6: 0.6, 8: 0.25, 10: 0.06, 12: 0.02, 16: 0.005}
 _COLOUR_SHARE = np.array([3, 2.5, 2.5, 2.5, 3.5, 2.5, 1, 0.7, 1.8, 0.7, 0.8, 0.6, 0.5, 0.7])
-STYLES = ("free", "wall", "tower", "row")
+STYLES = ("free", "wall", "tower", "row", "frame")
 
 
 def random_colours(rng: Generator) -> list[str]:
@@ -67,11 +67,29 @@ def _courses(rng: Generator, count: int, colours: Sequence[str], lengths: Sequen
     return pieces
 
 
+def _frame(rng: Generator, count: int, colours: Sequence[str]) -> list[Piece]:
+    """Posts and beams, with windows and notches between them."""
+    depth, span = int(rng.choice([1, 2, 2])), int(rng.choice([3, 4, 4, 4, 6, 6, 8]))
+    pieces: list[Piece] = []
+    runs: list[tuple[int, int]] = []
+    rows = min(5, 3 + int(rng.integers(1 + count // 3)))
+    for row in range(rows):
+        left = int(rng.integers(1, min(span - 1, 4)))
+        right = int(rng.integers(1, min(span - left, 4)))
+        posts = [(0, left), (span - right, right)][: 1 + (rng.random() < 0.75)]
+        beam = rng.random() < (0.85 if row in (0, rows - 1) else 0.15 * (len(runs) > 1))
+        runs = [(0, span)] if beam else runs if runs and runs != [(0, span)] else posts
+        pieces += [Piece(str(rng.choice(colours)), x, 0, row * BRICK, length, depth, BRICK) for x, length in runs]
+    return pieces
+
+
 def random_cluster(rng: Generator, count: int, style: str, colours: Sequence[str]) -> tuple[Piece, ...]:
-    """Up to `count` touching pieces that can be built."""
+    """About `count` touching pieces that can be built."""
+    if style == "frame":
+        return at_origin(_frame(rng, count, colours))
     if style == "row":
         lengths = [[1], [1, 2], [1, 2, 2, 3, 4, 4, 6], [2, 4]][rng.integers(4)]
-        return at_origin(_courses(rng, count, colours, lengths, int(rng.choice([PLATE, BRICK, BRICK]))))
+        return at_origin(_courses(rng, count, colours, lengths, int(rng.choice([PLATE, BRICK]))))
     plates = 0.4 if count == 1 else float(rng.choice([0, 0.15, 0.6], p=[0.55, 0.37, 0.08]))
     first, *rest = _shapes(rng, plates, int(rng.integers(1, 3)) if style == "wall" else None, 8 * count)
     pieces = [Piece(str(rng.choice(colours)), 0, 0, 0, first.length, first.width, first.height)]

@@ -78,9 +78,9 @@ def _cloth(rng: Generator) -> Floats:
 
 def _printed(rng: Generator) -> Floats:
     """Dots, ruled lines, grids and checks."""
-    phase = np.abs(np.arange(SIDE) / rng.choice([8, 8, 16, 16, 32, 64]) % 1 - 0.5) * 2
+    phase = np.abs(np.arange(SIDE) / rng.choice([8, 8, 12, 16, 16, 16, 32, 64]) % 1 - 0.5) * 2
     x, y = np.meshgrid(phase, phase)
-    patterns = [*[np.hypot(x, y)] * 4, np.maximum(x, y), np.maximum(x, y), 4 * x, 4 * np.minimum(x, y), (x > 0.5) ^ (y > 0.5)]
+    patterns = [*[np.hypot(x, y)] * 8, np.maximum(x, y), np.maximum(x, y), 4 * x, 4 * np.minimum(x, y), (x > 0.5) ^ (y > 0.5)]
     ink = np.clip((rng.uniform(0.4, 0.8) - patterns[rng.integers(len(patterns))]) * 6 + 0.5, 0, 1)
     shade = rng.uniform(0.02, 0.12) if rng.random() < 0.75 else rng.uniform(0.2, 1, 3)
     return np.asarray(1 + ink[..., None] * (shade - 1))
@@ -130,7 +130,7 @@ def _photo(rng: Generator) -> Floats:
 
 _MAKERS: tuple[Callable[[Generator], Floats], ...] = (
     *(_plain, _plain, _plain, _plain, _wood, _wood, _wood, _cloth, _cloth, _speckled),
-    *(_printed, _printed, _board, _board, _collage, _collage, _photo, _photo),
+    *(_plain, _plain, _printed, _board, _collage, _collage, _photo, _photo),
 )
 HOMELY_TEXTURES = 10  # the first of the makers: those that look like a bare table
 

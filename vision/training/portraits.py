@@ -42,7 +42,7 @@ def random_sitting(rng: Generator, name: str) -> Sitting:
         wall = random_cluster(rng, int(rng.integers(1, 9)), str(rng.choice(["wall", "row"])), colours)
         return Sitting(name, [wall], views=1, lying=True)
     sizes = rng.integers(1, 5, rng.integers(2, 4)) if kind < 0.3 else [min(16, 1 + int(rng.gamma(2.2, 2.2)))]
-    styles = rng.choice(STYLES, len(sizes), p=[0.45, 0.25, 0.18, 0.12])
+    styles = rng.choice(STYLES, len(sizes), p=[0.45, 0.22, 0.18, 0.1, 0.05])
     clusters = [random_cluster(rng, int(size), str(style), colours) for size, style in zip(sizes, styles, strict=True)]
     return Sitting(name, clusters, duplo=rng.random() < 0.1, stones=int(rng.choice([0, 0, 1, 2])))
 

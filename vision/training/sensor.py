@@ -11,10 +11,12 @@ from vision.training.staging import log_uniform
 def _toned(rng: Generator, light: Floats, rough: float) -> Floats:
     level = float(light[::4, ::4].mean()) ** rng.uniform(0.2, 0.8)
     gain = 0.51 / level * np.exp(rng.normal(-0.14, 0.3 * rough) - (rng.random() < 0.07 * rough) * rng.uniform(0, 1.2))
+    if rng.random() < 0.2 * rough:  # the meter makes a white table grey, and burns out bricks on a dark one
+        gain = min(3.5, log_uniform(rng, 0.15, 0.36) / float(light[::4, ::4].mean()))
     cast = rng.choice([0.04, 0.1, 0.22]) * rough
     balance = np.exp(rng.normal(0.25 * cast, cast) * np.array([0.8, 0, -1.2]) + rng.normal(0, cast / 4, 3))
     ramps = [np.exp(np.linspace(-1, 1, n, dtype=np.float32) * np.float32(rng.normal(0, 0.1))) for n in light.shape[:2]]
-    vivid = float(np.exp(rng.normal(0, 0.13 * rough)))
+    vivid = float(np.exp(rng.normal(0, 0.16 * rough)))
     mixing = (vivid * np.eye(3) + (1 - vivid) / 3 + rng.normal(0, 0.012 * rough, (3, 3))) * gain * balance
     exposed = cv2.transform(light * np.outer(*ramps)[..., None], mixing)
     exposed = np.maximum(exposed + np.float32(rng.uniform(-0.004, 0.03) * rng.random() ** 2), 1e-5)

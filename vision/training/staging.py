@@ -45,6 +45,7 @@ class Stage:
         self.solids = np.zeros(0, SOLID)
         self.groups = np.zeros(0, GROUP)
         self.plastics = {colour: materials.plastic(rng, colour) for colour in COLOURS}
+        self.on_print = rng.random() < 0.03
         self._footprints: list[Floats] = []
 
     def _solid(self, form: int, role: int, size: Sequence[float], albedo: Floats, studs: int = 0) -> Floats:
@@ -169,14 +170,15 @@ class Stage:
             lamp["position"], lamp["spread"] = way * log_uniform(rng, 25, 200), log_uniform(rng, 0.015, 0.6)
             lamp["power"] = log_uniform(rng, 0.1, 0.7 if dull_light else 3.5) * np.exp(rng.normal(0.03, 0.09) * np.array([1, 0, -1.3]))
         sky, sky_slope = np.ones(3), rng.normal(0, 0.4, 3)
-        return Scene(self.solids, self.groups, lamps, sky, sky_slope, _table(rng, bare_table), _finish(rng))
+        return Scene(self.solids, self.groups, lamps, sky, sky_slope, _table(rng, bare_table, self.on_print), _finish(rng))
 
 
-def _table(rng: Generator, bare: bool) -> Table:
+def _table(rng: Generator, bare: bool, printed: bool) -> Table:
     number = int(rng.integers(materials.HOMELY_TEXTURES if bare else materials.TEXTURE_COUNT))
     colour, texels_per_stud = materials.table_colour(rng), log_uniform(rng, 8, 36)
-    if not bare and rng.random() < 0.16:
+    if not bare and printed:
         number, colour = materials.printed_number(rng), np.full(3, rng.uniform(0.55, 0.88))
+        texels_per_stud = log_uniform(rng, 14, 44)
     elif not bare and rng.random() < 0.15:
         texels_per_stud = log_uniform(rng, 2, 8)
     reach = [log_uniform(rng, 12 if bare else 5, 150) for _ in range(4)]
@@ -197,7 +199,7 @@ def _finish(rng: Generator) -> Finish:
     return Finish(
         materials.wear(),
         scuffs=float(rng.choice([0, 0, 0.08, 0.25, -0.2])),
-        ripple=float(rng.choice([0, 0.005, 0.015])),
+        ripple=float(rng.choice([0, 0, 0.005, 0.015, 0.03])),
         bevel=log_uniform(rng, 0.008, 0.05),
         gap=rng.uniform(0.008, 0.022),
         seam_depth=min(1.1, log_uniform(rng, 0.13, 1.8)),
