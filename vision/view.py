@@ -10,6 +10,7 @@ import numpy as np
 from vision import channels
 from vision.arrays import Floats, Mask
 from vision.camera import Camera, facing
+from vision.edgels import edgels
 from vision.evidence import Evidence
 from vision.rhythm import Rhythm
 
@@ -50,6 +51,7 @@ class View:
         edges_heeded = near_own | ~near_others
         edge_share = edges_heeded * np.where(near_others, 0.5, 1)  # the neighbour claims the rest
         self.edges = np.minimum(1, maps[channels.OUTLINE] + maps[channels.CREASE]) * edges_heeded
+        self.edgels = edgels(self.edges, near_own)
         # Seen from the side, every stud may be faint, and yet their spacing is what gives the scale.
         self.studs = maps[channels.STUD] * self.heeded * np.float32(0.85 / max(0.25, maps[channels.STUD].max()))
         self.focal_px = _USUAL_FOCAL * float(evidence.photo_size.max() * evidence.scale[0])

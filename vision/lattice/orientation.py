@@ -8,6 +8,7 @@ import numpy as np
 from vision import channels
 from vision.arrays import Floats
 from vision.camera import turn_about
+from vision.edgels import edge_tensor
 from vision.view import View
 
 _BINS = 180
@@ -35,8 +36,7 @@ def _nudges(count: int = 250) -> Floats:
 
 def _edge_directions(view: View, weights: Floats) -> Floats:
     """For each degree, about the share of the edges that run that way."""
-    dx, dy = (cv2.Scharr(view.edges, cv2.CV_32F, *order) for order in ((1, 0), (0, 1)))
-    doubled = cv2.GaussianBlur(dy * dy - dx * dx, (7, 7), 1.5) - 2j * cv2.GaussianBlur(dx * dy, (7, 7), 1.5)
+    doubled, _ = edge_tensor(view.edges)
     degrees = np.rint(np.degrees(np.angle(doubled)) / 2).astype(int) % _BINS
     counts = np.bincount(degrees.ravel(), (np.abs(doubled) * view.edges * weights).ravel(), _BINS)
     bell = np.exp(-0.5 * (np.arange(-15, 16) / 5) ** 2)

@@ -12,6 +12,7 @@ from vision.view import Sight
 
 _SPACING_STUDS = 0.4
 _NOISE_PX = 0.8
+_SLANT_NOISE = 0.04  # radians
 # A step changes: the turn (3), the pivot's pixel (2), log pitch, log focal length and the photo's centre (2).
 _PROBES = np.array([1e-3, 1e-3, 1e-3, 0.05, 0.05, 1e-3, 1e-3, 0.5, 0.5])
 _STEP_SPREAD = np.array([0.08, 0.08, 0.08, 5, 5, 0.08, 0.3, 60, 60])
@@ -95,12 +96,37 @@ def camera_at(turn: Floats, pivot: Floats, settings: Floats) -> Camera:
     return Camera(rotation, place - rotation @ pivot, float(focal[0]), settings[4:])
 
 
-def _stepped(sight: Sight, matches: Floats, reach: float) -> Camera:
+def turn_at(camera: Camera, pixel: Floats) -> Floats:
+    """The lattice's rotation in the frame that looks straight at a pixel."""
+    return np.asarray(facing(camera.rays(pixel)) @ camera.rotation)
+
+
+@compiled
+def _slants(edgels: Floats, rotations: Floats, focals: Floats, centres: Floats) -> Floats:
+    """For each camera, the angle between each edgel and the axis that is nearest to it for the first camera."""
+    slants = np.empty((len(rotations), len(edgels)))
+    for e in range(len(edgels)):
+        nearest, least = 0, np.inf
+        for trial in range(-3, len(rotations)):
+            c, axis = (0, trial + 3) if trial < 0 else (trial, nearest)
+            du = rotations[c, 0, axis] - rotations[c, 2, axis] * (edgels[e, 0] - centres[c, 0]) / focals[c]
+            dv = rotations[c, 1, axis] - rotations[c, 2, axis] * (edgels[e, 1] - centres[c, 1]) / focals[c]
+            length = np.sqrt(du * du + dv * dv) + 1e-9
+            slant = (du * edgels[e, 2] + dv * edgels[e, 3]) / length
+            if trial >= 0:
+                slants[c, e] = slant
+            elif abs(slant) + 0.02 / length < least:  # an axis that points at the camera shows little edge
+                nearest, least = axis, abs(slant) + 0.02 / length
+    return slants
+
+
+def _stepped(sight: Sight, matches: Floats, reach: float, slant_reach: float = 0.08) -> Camera:
     camera, view = sight.camera, sight.view
-    points, weights = matches[:, :3] * LATTICE_STUDS, matches[:, 6]
+    points, weights = matches[:, :3] * LATTICE_STUDS, np.concatenate([matches[:, 6], view.edgels[:, 4]])
+    tolerances = np.repeat([reach / _NOISE_PX, slant_reach / _SLANT_NOISE], [len(matches), len(view.edgels)])
     pivot = points.mean(axis=0)
     pixel = camera.project(pivot)
-    turn = facing(camera.rays(pixel)) @ camera.rotation
+    turn = turn_at(camera, pixel)
     settings = np.array([*pixel, np.log(camera.focal_px / camera.depth(pivot)), np.log(camera.focal_px), *camera.centre_px])
     probed = settings + np.vstack([np.zeros(6), np.diag(_PROBES)[:, 3:]])
     turns = _PROBE_TURNS @ turn
@@ -110,6 +136,7 @@ def _stepped(sight: Sight, matches: Floats, reach: float) -> Camera:
     errors = np.column_stack(
         [
             ((pixels * matches[:, 3:5]).sum(axis=-1) - matches[:, 5]) / _NOISE_PX,
+            _slants(view.edgels, rotations, focals[:, 0].copy(), probed[:, 4:].copy()) / _SLANT_NOISE,
             (turns[:, :, 2] - sight.expected_up) / _UP_SPREAD,
             (probed[:, 3] - np.log(view.focal_px)) / _FOCAL_SPREAD,
             (probed[:, 4:] - view.centre_px) / (_CENTRE_SPREAD * view.focal_px),
@@ -117,13 +144,24 @@ def _stepped(sight: Sight, matches: Floats, reach: float) -> Camera:
     )
     slopes = (errors[1:] - errors[0]) / _PROBES[:, None]
     step, all_weights = np.zeros(len(_PROBES)), np.ones(errors.shape[1])
-    for tolerance in (reach, reach / 3):
-        misses = (errors[0] + step @ slopes)[: len(weights)] * _NOISE_PX
+    for tolerance in (tolerances, tolerances / 3):
+        misses = (errors[0] + step @ slopes)[: len(weights)]
         all_weights[: len(weights)] = weights / (1 + (misses / tolerance) ** 2)
         weighted = slopes * all_weights
         step = -np.linalg.solve(weighted @ slopes.T + np.diag(_STEP_SPREAD**-2), weighted @ errors[0])
     step = np.clip(step, -2 * _STEP_SPREAD, 2 * _STEP_SPREAD)
     return camera_at(cv2.Rodrigues(step[:3])[0] @ turn, pivot, settings + step[3:])
+
+
+def squared_up(sight: Sight, pivot: Floats) -> tuple[Sight, float]:
+    """Turned about a point until the lattice's axes run along the picture's edges; and the share of them that do."""
+    pins = np.column_stack([[pivot / LATTICE_STUDS] * 2, np.eye(2), sight.camera.project(pivot), np.ones(2)])
+    for slant_reach in (0.3, 0.2, 0.15, 0.1, 0.08):
+        sight = replace(sight, camera=_stepped(sight, pins, 1.0, slant_reach))
+    camera, edgels = sight.camera, sight.view.edgels
+    (slants,) = _slants(edgels, camera.rotation[None].copy(), np.array([camera.focal_px]), camera.centre_px[None].copy())
+    along = edgels[:, 4] @ np.exp(-0.5 * (slants / _SLANT_NOISE) ** 2)
+    return sight, float(along / (edgels[:, 4].sum() + 4))
 
 
 def refitted(sight: Sight, boxes: Ints, reaches_studs: tuple[float, ...] = (0.3, 0.2)) -> Sight:

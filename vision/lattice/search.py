@@ -9,11 +9,11 @@ import numpy as np
 from referee.catalogue import BRICK, COLOURS, PLATE
 from referee.koan import Piece, overlapping, touching
 from vision.arrays import Floats, Ints
-from vision.lattice.misfit import suspects
+from vision.lattice.misfit import labels_of, suspects
 from vision.lattice.pose import refitted
 from vision.lattice.prior import SHAPE_COSTS, subtract_costs
 from vision.lattice.proposals import around, halos, propose
-from vision.lattice.raster import add_scores
+from vision.lattice.raster import NOTHING, add_scores
 from vision.view import Sight
 
 MOST_PIECES = 24
@@ -21,6 +21,7 @@ NO_BOXES = np.zeros((0, 6), np.int64)
 _SHORTLIST = 14
 _MOST_MOVES = (24, 90)  # of a quick search, and of a thorough one
 _FEW = 6
+_MUCH_STUDS = 4.0
 _BETTER = 1e-3
 
 Move = tuple[tuple[int, ...], ...]  # the boxes to take out
@@ -80,12 +81,19 @@ def extended(sights: Sequence[Sight], kept: Ints, region: Ints, contacts: Ints, 
     return _ranked(sights, kept, propose(sights, kept, region, contacts, _SHORTLIST)[:, None], count)
 
 
+def _much_left(fit: Fit) -> bool:
+    uncovered = [(s.view.own & (labels_of(s, fit.boxes) == NOTHING)).sum() / s.view.pitch**2 for s in fit.sights]
+    return bool(sum(uncovered) > _MUCH_STUDS)
+
+
 def grown(fit: Fit, region: Ints | None = None) -> Fit:
     """Adds boxes while that pays. With no `region` it grows anywhere, and the cameras follow."""
     while 0 < len(fit.boxes) < MOST_PIECES:
         reach = around(fit.boxes, 8, 2.4) if region is None else region
         bigger = extended(fit.sights, fit.boxes, reach, halos(fit.boxes), 1)
-        if not bigger or bigger[0].score < fit.score + _BETTER:
+        if region is None and _best(bigger, fit) is fit and _much_left(fit):  # the next piece may hang on a hidden one
+            bigger = extended(fit.sights, fit.boxes, reach, around(fit.boxes, 3, 1.6)[None], 1)
+        if _best(bigger, fit) is fit:
             break
         fit = reposed(bigger[0]) if region is None else bigger[0]
     return fit

@@ -9,15 +9,18 @@ import numpy as np
 from referee.catalogue import BRICK
 from vision import channels
 from vision.arrays import Floats, Ints
-from vision.camera import PLATE_STUDS, STUD_MARK_STUDS
+from vision.camera import PLATE_STUDS, STUD_MARK_STUDS, Camera
 from vision.evidence import peaks
 from vision.lattice.orientation import orientations
-from vision.lattice.pose import camera_at
+from vision.lattice.pose import camera_at, squared_up, turn_at
 from vision.view import Sight, View
 
 _STRETCHES = np.linspace(-0.8, 0.8, 81)
 _LATER_ANCHOR = 0.2
 _FAILED_TURN = 0.3
+_OFF_RHYTHM = 0.1
+_ALONG_EDGES = 2.0
+_SAME_TURN = np.cos(np.radians(7))
 _ANCHORS = 4
 # Where each kind of mark is on the lattice, and the cells of which a first box must hold one.
 _STUD = np.array([0.5, 0.5, STUD_MARK_STUDS]), np.array([[0, 0, -1, 1, 1, 0]])
@@ -44,8 +47,6 @@ def _anchors(view: View) -> list[tuple[Floats, tuple[Floats, Ints]]]:
 
 def _pitches(view: View, turn: Floats, guess: float) -> list[tuple[float, float]]:
     """Pitches near the network's guess at which studs and corners repeat along the lattice, each with its merit."""
-    if view.rhythm:
-        return [(view.pitch, 0.0), (view.pitch * 1.07, -0.1), (view.pitch / 1.07, -0.1)]
     pitches, support = guess * np.exp(_STRETCHES), np.zeros(len(_STRETCHES))
     level, rise = turn[:2, :2].T, turn[:2, 2:].T * BRICK * PLATE_STUDS
     for heat, steps in ((view.studs, level), (view.evidence.maps[channels.CORNER], np.vstack([rise, 2 * level]))):
@@ -61,7 +62,23 @@ def _pitches(view: View, turn: Floats, guess: float) -> list[tuple[float, float]
         best = merits.argmax()
         chosen.append((float(pitches[best]), float(merits[best])))
         merits[np.abs(_STRETCHES - _STRETCHES[best]) < 0.16] = -np.inf
+    if view.rhythm:
+        others = [(pitch, merit - chosen[0][1] - _OFF_RHYTHM) for pitch, merit in chosen[:2]]
+        chosen = [(view.pitch, 0.0), (view.pitch * 1.07, -0.15), (view.pitch / 1.07, -0.15)]
+        chosen += [(pitch, merit) for pitch, merit in others if abs(np.log(pitch / view.pitch)) > 0.12]
     return chosen
+
+
+def _squared(view: View, weights: Floats, pixel: Floats, pitch: float) -> list[tuple[Camera, float]]:
+    """Distinct cameras whose axes run along the edges, each with its merit."""
+    settings = np.array([*pixel, np.log(pitch), np.log(view.focal_px), *view.centre_px])
+    found: list[tuple[Camera, float]] = []
+    for turn, merit in orientations(view, weights):
+        sight, along = squared_up(Sight(view, camera_at(turn, np.zeros(3), settings), turn[:, 2]), np.zeros(3))
+        betweens = [other.rotation.T @ sight.camera.rotation for other, _ in found]
+        if all(min(between[2, 2], np.abs(between[0]).max()) < _SAME_TURN for between in betweens):
+            found.append((sight.camera, 2 * merit + _ALONG_EDGES * along))
+    return found
 
 
 def starts(view: View) -> Iterator[tuple[Sight, Ints]]:
@@ -74,16 +91,17 @@ def starts(view: View) -> Iterator[tuple[Sight, Ints]]:
     weights = cv2.dilate(view.own.astype(np.float32), np.ones((3, 3))) / (1 + (distances / 3) ** 2) ** 2
     guess = view.evidence.pitch(weights * view.own)
     trials = [
-        (2 * turn_merit + pitch_merit - _LATER_ANCHOR * place, turn, pitch, anchor)
-        for turn, turn_merit in orientations(view, weights * view.evidence.solid)
-        for pitch, pitch_merit in _pitches(view, turn, guess)
+        (turn_merit + pitch_merit - _LATER_ANCHOR * place, camera, pitch, anchor)
+        for camera, turn_merit in _squared(view, weights * view.evidence.solid, anchors[0][0], guess)
+        for pitch, pitch_merit in _pitches(view, turn_at(camera, anchors[0][0]), guess)
         for place, anchor in enumerate(anchors)
     ]
     tried: Counter[int] = Counter()
     while trials:
         # Each failure makes its rotation less likely, so that the others get their turn.
-        best = int(np.argmax([merit - _FAILED_TURN * tried[id(turn)] for merit, turn, *_ in trials]))
-        _, turn, pitch, (pixel, (point, cells)) = trials.pop(best)
-        tried[id(turn)] += 1
-        settings = np.array([*pixel, np.log(pitch), np.log(view.focal_px), *view.centre_px])
+        best = int(np.argmax([merit - _FAILED_TURN * tried[id(camera)] for merit, camera, *_ in trials]))
+        _, camera, pitch, (pixel, (point, cells)) = trials.pop(best)
+        tried[id(camera)] += 1
+        turn = turn_at(camera, pixel)
+        settings = np.array([*pixel, np.log(pitch), np.log(camera.focal_px), *camera.centre_px])
         yield Sight(view, camera_at(turn, point, settings), turn[:, 2]), cells

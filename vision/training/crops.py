@@ -58,7 +58,7 @@ def _arranged(rng: Generator) -> tuple[Stage, float, float]:
 
 def _aimed(rng: Generator, stage: Stage, bearing: float, elevation: float) -> Camera:
     """Most crops are near the pitch at which koans are read; the others teach the network to find them."""
-    pitch = log_uniform(rng, *[(15, 26), (4, 15), (26, 48)][rng.choice(3, p=[0.66, 0.26, 0.08])])
+    pitch = log_uniform(rng, *[(16, 29), (4, 16), (29, 50)][rng.choice(3, p=[0.7, 0.24, 0.06])])
     points = np.concatenate([stage.points(kinds.PIECE), stage.points(kinds.ODD)])
     if not len(points) or rng.random() < 0.05:
         points = np.concatenate([points, stage.points(kinds.CLUTTER)]).clip(-12, 12)
