@@ -3,11 +3,11 @@
 import time
 from collections.abc import Iterable, Sequence
 
-from pysat.solvers import Solver  # type: ignore[import-untyped]
+from pycryptosat import Solver  # type: ignore[import-not-found]
 
 TRUE, FALSE = 1, -1
 
-_CONFLICTS_BETWEEN_CLOCK_CHECKS = 300
+_CONFLICTS_BETWEEN_CLOCK_CHECKS = 1000
 _VARIABLES_BETWEEN_CLOCK_CHECKS = 512
 # A long deadline must not mean unbounded memory.
 _MOST_VARIABLES = 600_000
@@ -22,16 +22,16 @@ class Circuit:
 
     def __init__(self, deadline: float) -> None:
         self.deadline = deadline
-        self._solver = Solver(name="glucose4")
-        self._add = self._solver.solver.add_clause
+        self._solver = Solver()
+        self._add = self._solver.add_clause
         self._add([TRUE])
         self._variables = 1
         self._gates: dict[tuple[object, ...], int] = {}
-        self._model: Sequence[int] = ()
+        self._model: Sequence[bool | None] = ()
 
     def close(self) -> None:
         """Frees the solver now: the garbage collector cannot see how big it is."""
-        self._solver.delete()
+        del self._solver, self._add
 
     def fresh(self) -> int:
         self._variables += 1
@@ -107,19 +107,20 @@ class Circuit:
         """Whether the assumptions can all hold; None if `most_conflicts` was too little effort to tell."""
         if FALSE in assumed:
             return False
+        self._add((self._variables, -self._variables))  # the solver learns of a variable only from a clause
         spent = 0
         while most_conflicts is None or spent < most_conflicts:
             self._check_the_clock()
-            self._solver.conf_budget(_CONFLICTS_BETWEEN_CLOCK_CHECKS)
-            answer: bool | None = self._solver.solve_limited(assumptions=list(assumed))
+            effort = min(_CONFLICTS_BETWEEN_CLOCK_CHECKS, most_conflicts or _CONFLICTS_BETWEEN_CLOCK_CHECKS)
+            answer, model = self._solver.solve(assumed, confl_limit=effort)
             if answer:
-                self._model = self._solver.get_model()
+                self._model = model
             if answer is not None:
-                return answer
-            spent += _CONFLICTS_BETWEEN_CLOCK_CHECKS
+                return bool(answer)
+            spent += effort
         return None
 
     def is_true(self, truth: int) -> bool:
-        """In the last solution found. A variable that no clause mentions is false."""
+        """In the last solution found. A variable made since is false."""
         variable = abs(truth)
-        return (variable <= len(self._model) and self._model[variable - 1] > 0) == (truth > 0)
+        return bool(variable < len(self._model) and self._model[variable]) == (truth > 0)

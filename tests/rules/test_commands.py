@@ -33,7 +33,7 @@ def test_rule_points_at_the_words_that_it_does_not_know():
 
 
 def test_reading_a_rule_loads_neither_the_solver_nor_numpy():
-    code = "import sys, kiosk.cli.rule as r; r.parse('has red'); print({'numpy', 'pysat'} & set(sys.modules))"
+    code = "import sys, kiosk.cli.rule as r; r.parse('has red'); print({'numpy', 'pycryptosat'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
