@@ -1,21 +1,27 @@
 """Names each piece's colour, from what the network says and from the photo's own pixels."""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from referee.catalogue import COLOURS
 from vision import channels
 from vision.arrays import Floats, Ints
 from vision.lattice.misfit import drawn_edges, labels_of
-from vision.lattice.raster import FACES, NOTHING
+from vision.lattice.raster import FACES, NOTHING, painted
 from vision.lattice.search import Fit
-from vision.lighting import measured_odds
+from vision.lighting import likeness, measured_odds
 from vision.palette import linear
 from vision.view import Sight
 
 _TOP_FACE = 5
-_NETWORK_SAY, _MEASURED_SAY = 0.7, 0.7
+_ZOOM = 2
+_NETWORK_SAY, _MEASURED_SAY = 0.9, 0.7
+# Most bricks in most homes are of the six classic colours.
+_COMMONNESS = np.array([1.5 if name in ("red", "blue", "yellow", "green", "white", "black") else 1 for name in COLOURS])
 
 
 def _normalised(odds: Floats) -> Floats:
@@ -36,34 +42,56 @@ def network_odds(fit: Fit) -> Floats:
     return _normalised(np.exp(totals / areas))
 
 
-def _lit_face(sight: Sight, pixels: Floats, labels: Ints, box: int) -> tuple[Floats, float, float]:
-    """The colour of a box's best lit face, how fully lit that is likely to be, and how far to trust it."""
-    best: tuple[float, Floats, float, float] = 0.0, np.full(3, 0.2), 0.0, 0.0
-    for label in np.unique(labels[labels // FACES == box]):
-        face = pixels[labels == label]
-        trust = min(1.0, len(face) / (0.6 * sight.view.pitch**2))
-        colour = linear(np.median(face, axis=0))
-        facing_camera = abs(sight.camera.rotation[2, label % FACES // 2])
-        exposure = 1.0 if label % FACES == _TOP_FACE else float(np.clip(3 * facing_camera - 1.9, 0, 1) ** 2)
-        merit = trust * colour.mean() ** 0.5 * (1 + exposure)
-        if merit > best[0]:
-            best = merit, colour, exposure, trust
-    return best[1:]
+class _Face(NamedTuple):
+    piece: int
+    colour: Floats  # linear RGB
+    exposure: float  # how fully lit it is likely to be
+    trust: float
 
 
-def colour_odds(fit: Fit, allowed: Collection[str] = COLOURS) -> Floats:
-    """Shape (box, colour); each row sums to 1."""
-    said = _normalised(network_odds(fit) * [colour in allowed for colour in COLOURS])
-    totals, trusts = np.zeros_like(said), np.zeros(len(said))
-    for sight in fit.sights:
-        pixels, labels, solid = sight.view.evidence.pixels(), labels_of(sight, fit.boxes), sight.view.evidence.solid
-        labels[drawn_edges(labels) | ~sight.view.own] = NOTHING
-        faces = [_lit_face(sight, pixels, labels, box) for box in range(len(said))]
-        colours, exposures, trust = (np.array(column) for column in zip(*faces, strict=True))
-        around = pixels[solid <= max(0.2, solid.min())]
-        table = linear(np.median(around[around.sum(axis=1) >= np.median(around.sum(axis=1))], axis=0))
-        odds = measured_odds(colours, exposures, table + 1e-3, _normalised(said**0.5))
-        weights = trust * (0.5 + 0.5 * exposures)
-        totals += weights[:, None] * np.log(_normalised(odds) + 1e-3)
-        trusts += weights
-    return _normalised(said**_NETWORK_SAY * np.exp(_MEASURED_SAY * totals / np.maximum(trusts, 0.7)[:, None]))
+def _faces(sight: Sight, boxes: Ints, first: int) -> list[_Face]:
+    """Each box's best lit face. Boxes are numbered from `first`."""
+    pixels, own = sight.view.evidence.pixels(_ZOOM), sight.view.own.repeat(_ZOOM, 0).repeat(_ZOOM, 1)
+    labels = painted(sight.camera.scaled(_ZOOM).lens(), boxes, *own.shape)[1]
+    labels[cv2.dilate(drawn_edges(labels).astype(np.uint8), np.ones((2, 2), np.uint8)) | ~own > 0] = NOTHING
+    best: dict[int, tuple[float, _Face]] = {}
+    for label in np.unique(labels[labels != NOTHING]).tolist():
+        (box, side), inside = divmod(label, FACES), pixels[labels == label]
+        trust = min(1.0, len(inside) / (0.6 * (_ZOOM * sight.view.pitch) ** 2))
+        facing_camera = abs(sight.camera.rotation[2, side // 2])
+        exposure = 1.0 if side == _TOP_FACE else float(np.clip(3 * facing_camera - 1.9, 0, 1) ** 2)
+        face = _Face(first + box, linear(np.median(inside, axis=0)), exposure, trust)
+        merit = trust * face.colour.mean() * (1 + 0.5 * exposure)
+        best[box] = max(best.get(box, (-1.0, face)), (merit, face), key=lambda pair: pair[0])
+    return [face for _, face in best.values()]
+
+
+def _table(sight: Sight) -> Floats:
+    """The colour of the lit part of what lies round the cluster."""
+    pixels, solid = sight.view.evidence.pixels(), sight.view.evidence.solid
+    around = pixels[solid <= max(0.2, solid.min())]
+    return linear(np.median(around[around.sum(axis=1) >= np.median(around.sum(axis=1))], axis=0)) + 1e-3
+
+
+def colour_odds(fits: Sequence[Fit], allowed: Collection[str] = COLOURS) -> list[Floats]:
+    """For each fit, shape (box, colour); each row sums to 1."""
+    firsts = np.cumsum([0, *(len(fit.boxes) for fit in fits)]).tolist()
+    said = _normalised(np.vstack([network_odds(fit) for fit in fits]) * [colour in allowed for colour in COLOURS])
+    by_photo: defaultdict[int, list[tuple[Sight, list[_Face]]]] = defaultdict(list)
+    for fit, first in zip(fits, firsts, strict=False):
+        for sight in fit.sights:
+            by_photo[id(sight.view.evidence.photo)].append((sight, _faces(sight, fit.boxes, first)))
+    totals, trusts, alike = np.zeros_like(said), np.zeros(len(said)), np.zeros((len(said), len(said)))
+    for seen in by_photo.values():
+        if faces := [face for _, faces in seen for face in faces]:
+            pieces, colours, exposures, trust = (np.array(column) for column in zip(*faces, strict=True))
+            table = np.median([_table(sight) for sight, _ in seen], axis=0)
+            odds = measured_odds(colours, exposures, table, _normalised(said[pieces] ** 0.5))
+            weights = trust * (0.5 + 0.5 * exposures)
+            totals[pieces] += weights[:, None] * np.log(_normalised(odds) + 1e-3)
+            trusts[pieces] += weights
+            alike[np.ix_(pieces, pieces)] += np.outer(weights, weights) * np.log(likeness(colours)) / len(by_photo)
+    odds = _normalised(_COMMONNESS * said**_NETWORK_SAY * np.exp(_MEASURED_SAY * totals / np.maximum(trusts, 0.7)[:, None]))
+    np.fill_diagonal(alike, 0)
+    company = np.log1p(np.expm1(alike)[..., None] * odds).sum(axis=1) / np.sqrt(max(1, len(odds) - 1))
+    return np.split(_normalised(odds * np.exp(company)), firsts[1:-1])

@@ -8,17 +8,18 @@ from itertools import product
 import numpy as np
 
 from referee.catalogue import COLOURS
-from vision.arrays import Floats
+from vision.arrays import Floats, compiled, inlined
 from vision.palette import SHADES
 
 _SHADES = np.concatenate([SHADES[name] for name in COLOURS])
-_FIRST_SHADES = np.cumsum([0, *(len(SHADES[name]) for name in COLOURS)])[:-1]
+_NAMES = np.repeat(np.arange(len(COLOURS)), [len(SHADES[name]) for name in COLOURS])
 _SHADE_SHARES = np.concatenate([(w := 0.7 ** np.arange(len(SHADES[name]))) / w.sum() for name in COLOURS])
+# What a face mirrors of the room adds white to it: from next to nothing, up to a window.
+_GLARES, _GLARE_SHARES = np.array([0.003, 0.02, 0.07, 0.2]), np.array([0.3, 0.5, 0.14, 0.06])
 
 # A light is a log level (of a white card, with 1 for the brightest pixel), a warmth and a tint.
-_LIGHTS = np.array(list(product(np.linspace(-2.2, 0.8, 16), np.linspace(-0.35, 0.65, 11), (-0.1, 0, 0.1))))
+_LIGHTS = np.array(list(product(np.linspace(-2.2, 0.8, 13), np.linspace(-0.35, 0.65, 9), (-0.1, 0, 0.1))))
 _WHITES = np.exp(_LIGHTS[:, :1] + np.outer(_LIGHTS[:, 1], [0.8, 0, -1.2]) + np.outer(_LIGHTS[:, 2], [-0.5, 1, -0.5]))
-_GLARE = 0.018
 _DARK = 0.012  # below this, a channel is mostly noise
 
 
@@ -29,17 +30,19 @@ def _features(light: Floats) -> Floats:
     return np.stack([2 * np.log(root.mean(axis=-1)), (r - g) / 2**0.5, (r + g - 2 * b) / 6**0.5], axis=-1)
 
 
-_EXPECTED = _features(_WHITES[:, None] * (_SHADES + _GLARE))
+_EXPECTED = _features(_WHITES[:, None] * (_SHADES[:, None] + _GLARES[:, None]).reshape(-1, 3))
+_SHARES = np.outer(_SHADE_SHARES, _GLARE_SHARES).ravel()
 
 
+@inlined
 def _heavy_tailed(square: Floats) -> Floats:
-    return np.asarray((1 + square / 8) ** -5.5)
+    return 1 / (1 + square / 8) ** 5
 
 
 def _light_odds(table: Floats) -> Floats:
     """Cameras mostly get exposure and white nearly right, and tables are mostly pale, and grey or warm."""
     level, warmth, tint = _LIGHTS.T
-    usual = _heavy_tailed(((level + 0.4) / 0.5) ** 2 + ((warmth - 0.04) / 0.13) ** 2 + (tint / 0.07) ** 2)
+    usual = _heavy_tailed(((level + 0.4) / np.where(level < -0.4, 0.75, 0.5)) ** 2 + ((warmth - 0.04) / 0.13) ** 2 + (tint / 0.07) ** 2)
     albedo = table / _WHITES
     _, red, yellow = _features(albedo / albedo.max(axis=1, keepdims=True)).T
     brightest = albedo.max(axis=1)
@@ -48,26 +51,40 @@ def _light_odds(table: Floats) -> Floats:
     return np.asarray(usual * (0.06 + neutral + wooden) / (1 + (brightest / 0.92) ** 14))
 
 
-def measured_odds(pieces: Floats, exposures: Floats, table: Floats, priors: Floats) -> Floats:
-    """How well each colour name explains each piece, as (piece, colour).
+@compiled
+def _add_likelihoods(seen: Floats, shadow: float, expected: Floats, shares: Floats, names: Floats, odds: Floats) -> None:
+    """Of one face's features, into `odds` (light, colour name)."""
+    for light in range(len(expected)):
+        for shade in range(len(shares)):
+            level, red, yellow = expected[light, shade, 0], expected[light, shade, 1], expected[light, shade, 2]
+            darker = level - 0.35 * shadow - seen[0]
+            brightness = darker / (0.2 + 0.2 * shadow + 0.1 * (darker > 0))
+            # A camera's saturation varies more than its hues do, and dark pieces take their hue from what they reflect.
+            vividness = np.sqrt(red * red + yellow * yellow) + 1e-6
+            along = (seen[1] * red + seen[2] * yellow) / vividness - vividness
+            across = (seen[1] * yellow - seen[2] * red) / vividness
+            base = 0.028 + 0.015 * shadow + 0.01 * max(0.0, -level - 1.2)
+            spread_along, spread_across = base + 0.14 * vividness, base + 0.06 * vividness
+            square = brightness**2 + (along / spread_along) ** 2 + (across / spread_across) ** 2
+            odds[light, names[shade]] += shares[shade] * _heavy_tailed(square) / (spread_along * spread_across)
 
-    `pieces` and `table` are linear RGB. `exposures` is 1 for a piece in full light, down to 0 for one that may be in
-    shadow. `priors` is what is believed of each piece already; it helps only to find the light.
+
+def measured_odds(faces: Floats, exposures: Floats, table: Floats, priors: Floats) -> Floats:
+    """How well each colour name explains each face, as (face, colour).
+
+    `faces` and `table` are linear RGB. `exposures` is 1 for a face in full light, down to 0 for one that may be in
+    shadow. `priors` is what is believed of each face already; it helps only to find the light.
     """
-    misses = _features(pieces)[:, None, None] - _EXPECTED
-    shadow = (1 - exposures)[:, None, None]
-    brightness = (misses[..., 0] + 0.35 * shadow) / (0.2 + 0.2 * shadow)
-    # A camera's saturation varies more than its hues do, and dark pieces take their hue from what they reflect.
-    chroma = _EXPECTED[..., 1:]
-    vividness = np.linalg.norm(chroma, axis=-1)
-    along = (misses[..., 1:] * chroma).sum(axis=-1) / (vividness + 1e-6)
-    across = np.sqrt(np.maximum((misses[..., 1:] ** 2).sum(axis=-1) - along**2, 0))
-    base = 0.03 + 0.015 * shadow + 0.012 * np.maximum(0, -_EXPECTED[..., 0] - 1.2)
-    spread_along, spread_across = base + 0.2 * vividness, base + 0.07 * vividness
-    square = brightness**2 + (along / spread_along) ** 2 + (across / spread_across) ** 2
-    by_shade = _heavy_tailed(square) / (spread_along * spread_across) * _SHADE_SHARES + 1e-6
-    by_name = np.add.reduceat(by_shade, _FIRST_SHADES, axis=-1)
-    # Pieces of one colour repeat one another's errors, so many count for less than their number.
-    votes = np.log((by_name * priors[:, None]).sum(axis=-1)) * min(1, 2 / len(pieces) ** 0.7)
+    by_name = np.full((len(faces), len(_LIGHTS), len(COLOURS)), 1e-5)
+    for seen, exposure, odds in zip(_features(faces), exposures, by_name, strict=True):
+        _add_likelihoods(seen, 1.0 - exposure, _EXPECTED, _SHARES, _NAMES.repeat(len(_GLARES)), odds)
+    # Faces of one colour repeat one another's errors, so many count for less than their number.
+    votes = np.log((by_name * priors[:, None]).sum(axis=-1)) * min(1, 2 / len(faces) ** 0.7)
     others = np.log(_light_odds(table) + 1e-12) + votes.sum(axis=0) - votes
     return np.asarray(np.einsum("pl,plc->pc", np.exp(others - others.max(axis=1, keepdims=True)), by_name))
+
+
+def likeness(faces: Floats) -> Floats:
+    """For each two faces in one photo, how much likelier their colours are if they have one name than if not."""
+    apart = ((_features(faces)[:, None] - _features(faces)) / np.array([0.4, 0.04, 0.04])) ** 2
+    return np.asarray(0.2 + 5 * _heavy_tailed(apart.sum(axis=-1)))

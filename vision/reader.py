@@ -68,9 +68,8 @@ class Reader:
 
         lumps: list[tuple[Piece, ...]] = []
         outlines: list[Outline] = []
-        for fits in clusters:
-            fits[0] = with_fine_seams(fits[0])
-            odds = colour_odds(fits[0], colours)
+        clusters = [[with_fine_seams(best), *rest] for best, *rest in clusters]
+        for fits, odds in zip(clusters, colour_odds([fits[0] for fits in clusters], colours), strict=True):
             names = [COLOURS[colour] for colour in odds.argmax(axis=1)]
             pieces = list(map(as_piece, fits[0].boxes.tolist(), names))
             parts, before = _buildable(pieces), sum(map(len, lumps))
