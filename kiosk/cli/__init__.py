@@ -15,6 +15,7 @@ SUMMARIES = {
     "check": "Say whether a rule can be played, how hard it is, and how to open.",
     "deck": "List the house's rules for a box, easiest first.",
     "draw": "Print a koan file, or draw it as a picture.",
+    "mat": "Write the mat, to print.",
 }
 
 

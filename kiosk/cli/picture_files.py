@@ -35,7 +35,7 @@ def numbered(path: Path, number: int, total: int) -> Path:
     return path if total == 1 else path.with_stem(f"{path.stem}-{number:0{len(str(total))}}")
 
 
-def save_png(image: "Image", path: Path) -> None:
+def save_png(image: "Image", path: Path, dpi: float | None = None) -> None:
     """`--show a.png b.png` is an easy slip, so only a picture that was written here may be replaced."""
     from PIL.PngImagePlugin import PngInfo
 
@@ -44,7 +44,14 @@ def save_png(image: "Image", path: Path) -> None:
     with _writing(path):
         if path.exists() and path.stat().st_size and not _was_written_here(path):
             raise PictureFileError(f"{click.format_filename(path)} exists and may be a photo; choose another name")
-        image.save(path, "PNG", pnginfo=info)
+        image.save(path, "PNG", pnginfo=info, dpi=dpi and (dpi, dpi))
+
+
+def save_pdf(image: "Image", path: Path, dpi: float) -> None:
+    with _writing(path):
+        if path.exists() and path.stat().st_size and _SIGNATURE.encode("utf-16-be") not in path.read_bytes():
+            raise PictureFileError(f"{click.format_filename(path)} exists and is not a mat; choose another name")
+        image.save(path, "PDF", resolution=dpi, quality=98, creator=_SIGNATURE)
 
 
 def save_svg(svg: str, path: Path) -> None:
