@@ -22,12 +22,26 @@ _WIDE_REACHES_STUDS = (0.5, 0.35, 0.2)
 _MOST_STARTS = 10
 _MOST_PLACINGS = 50
 _WRONG_ZOOM = 0.28
+_OFF_RHYTHM = 0.3
 _LEAST_SCORE = 2.0
 _GOOD_MISFIT = 0.25
 _LEAST_PART_STUDS = 1.0
 _CLUSTER_COST = 1.2
 _POOR_MISFIT = 1.2
 _ASKEW = np.radians(7)
+
+
+def _stretch(fit: Fit) -> float:
+    """The fit's pitch, as a multiple of its view's."""
+    (sight,) = fit.sights
+    middle = fit.boxes.reshape(-1, 3).mean(axis=0) * LATTICE_STUDS
+    return float(sight.camera.focal_px / sight.camera.depth(middle) / sight.view.pitch)
+
+
+def _merit(fit: Fit) -> float:
+    """Fewer and larger bricks explain a face with unseen seams better, but not the rhythm of its studs."""
+    off_rhythm = fit.sights[0].view.rhythm is not None and abs(np.log(_stretch(fit))) > 0.15
+    return fit.score - _OFF_RHYTHM * off_rhythm * abs(fit.score)
 
 
 def best_fit(blob: Blob, part: Mask | None = None, most_starts: int = _MOST_STARTS) -> Fit | None:
@@ -44,7 +58,7 @@ def best_fit(blob: Blob, part: Mask | None = None, most_starts: int = _MOST_STAR
         best_rough, pieces_placed = max(best_rough, fit.score), pieces_placed + len(fit.boxes)
         if fit.score > 0.9 * best_rough:
             fit = improved(fit, thorough=False)
-        fits = sorted([*fits, fit], key=lambda fit: -fit.score)
+        fits = sorted([*fits, fit], key=_merit, reverse=True)
         repeats = sum(other.score > 0.98 * fits[0].score for other in fits)
         good = misfit(fits[0].sights[0], fits[0].boxes).total < _GOOD_MISFIT * repeats**2
         if (good and len(fits) > 1) or repeats == 3 or pieces_placed > _MOST_PLACINGS:
@@ -78,7 +92,9 @@ def _partitions(blob: Blob, whole: Fit) -> Iterator[list[Mask]]:
             yield _shared_out(blob.mask, parted)
         pieces = _shared_out(blob.mask, pieces)
         unexplained = np.array([left.where[piece].mean() for piece in pieces])
-        poor = [piece for piece, share in zip(pieces, unexplained, strict=True) if share > max(0.03, unexplained.min() * 2)]
+        poor = [
+            piece for piece, share in zip(pieces, unexplained, strict=True) if share > max(0.03, unexplained.min() * 2)
+        ]
         if poor:
             rest = np.any(poor, axis=0)
             yield [blob.mask & ~rest, *_patches(rest, pitch)]
@@ -101,13 +117,6 @@ def clusters_of(blob: Blob, whole: Fit) -> list[Fit]:
         if apart and score > best_score and all(fit.score > _LEAST_SCORE for fit in fits):
             best, best_score = fits, score
     return best
-
-
-def _stretch(fit: Fit) -> float:
-    """The fit's pitch, as a multiple of the one that the network reported."""
-    (sight,) = fit.sights
-    middle = fit.boxes.reshape(-1, 3).mean(axis=0) * LATTICE_STUDS
-    return float(sight.camera.focal_px / sight.camera.depth(middle) / sight.view.pitch)
 
 
 def clusters_in(eye: Eye, photo: Picture) -> list[Fit]:

@@ -36,7 +36,9 @@ def network_odds(fit: Fit) -> Floats:
         seen = (labels != NOTHING) & sight.view.heeded
         # Tops take less colour from the table than sides do.
         weights = np.where(drawn_edges(labels), 0.2, 1) * np.where(labels % FACES == _TOP_FACE, 2, 1)
-        members = (labels[seen] // FACES == np.arange(len(fit.boxes))[:, None]) * (weights * sight.view.evidence.solid)[seen]
+        members = (labels[seen] // FACES == np.arange(len(fit.boxes))[:, None]) * (weights * sight.view.evidence.solid)[
+            seen
+        ]
         totals += members @ np.log(sight.view.evidence.maps[channels.COLOUR][:, seen].T + 2e-3)
         areas += members.sum(axis=1, keepdims=True)
     return _normalised(np.exp(totals / areas))
@@ -91,7 +93,9 @@ def colour_odds(fits: Sequence[Fit], allowed: Collection[str] = COLOURS) -> list
             totals[pieces] += weights[:, None] * np.log(_normalised(odds) + 1e-3)
             trusts[pieces] += weights
             alike[np.ix_(pieces, pieces)] += np.outer(weights, weights) * np.log(likeness(colours)) / len(by_photo)
-    odds = _normalised(_COMMONNESS * said**_NETWORK_SAY * np.exp(_MEASURED_SAY * totals / np.maximum(trusts, 0.7)[:, None]))
+    odds = _normalised(
+        _COMMONNESS * said**_NETWORK_SAY * np.exp(_MEASURED_SAY * totals / np.maximum(trusts, 0.7)[:, None])
+    )
     np.fill_diagonal(alike, 0)
     company = np.log1p(np.expm1(alike)[..., None] * odds).sum(axis=1) / np.sqrt(max(1, len(odds) - 1))
     return np.split(_normalised(odds * np.exp(company)), firsts[1:-1])

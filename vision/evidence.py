@@ -64,7 +64,9 @@ class Evidence:
         size = np.array(self.maps.shape[:0:-1])
         (left, top), (right, bottom) = np.rint([self.corner, self.to_photo(size)]).astype(int)
         resampling = cv2.INTER_AREA if zoom * self.scale[0] < 1 else cv2.INTER_LINEAR
-        return cv2.resize(self.photo[top:bottom, left:right], np.rint(size * zoom).astype(int).tolist(), interpolation=resampling)
+        return cv2.resize(
+            self.photo[top:bottom, left:right], np.rint(size * zoom).astype(int).tolist(), interpolation=resampling
+        )
 
     def at_frame(self, mask: Mask) -> bool:
         """Whether the mask reaches the photo's border."""
@@ -95,10 +97,14 @@ class Network:
             part = cv2.resize(part, (2 * width, 2 * height), interpolation=cv2.INTER_AREA)
         resampling = cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC
         rgb = cv2.resize(part.astype(np.float32), (width, height), interpolation=resampling) / 255
-        rgb = cv2.copyMakeBorder(rgb, 0, -height % channels.SIZE_STEP, 0, -width % channels.SIZE_STEP, cv2.BORDER_REPLICATE)
+        rgb = cv2.copyMakeBorder(
+            rgb, 0, -height % channels.SIZE_STEP, 0, -width % channels.SIZE_STEP, cv2.BORDER_REPLICATE
+        )
         maps = np.mean([self._maps(rgb, *attitude) for attitude in attitudes], axis=0).transpose(2, 0, 1)
         columns, rows = width // channels.STRIDE, height // channels.STRIDE
-        return Evidence(np.ascontiguousarray(maps[:, :rows, :columns]), np.array([left, top]), (columns, rows) / size, photo)
+        return Evidence(
+            np.ascontiguousarray(maps[:, :rows, :columns]), np.array([left, top]), (columns, rows) / size, photo
+        )
 
     def _maps(self, rgb: Floats, mirror: bool, quarters: int) -> Floats:
         shown = np.ascontiguousarray(np.rot90(rgb[:, ::-1] if mirror else rgb, quarters))

@@ -87,7 +87,9 @@ def _blobs(evidence: Evidence, threshold: float) -> list[Blob]:
         if area >= 4:
             margin = int(_BEST_PITCH)
             window = max(0, left - margin), max(0, top - margin), left + width + margin, top + height + margin
-            found.append(Blob(evidence.cropped(window), numbers[window[1] : window[3], window[0] : window[2]] == number))
+            found.append(
+                Blob(evidence.cropped(window), numbers[window[1] : window[3], window[0] : window[2]] == number)
+            )
     return found
 
 

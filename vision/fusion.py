@@ -78,7 +78,9 @@ def fused(known: Sequence[list[Fit]], seen: Sequence[Fit]) -> tuple[list[list[Fi
     """
     pairs = []
     for (i, (first, *_)), (j, second) in product(enumerate(known), enumerate(seen)):
-        ours, theirs = (network_odds(fit).T @ (fit.boxes[:, 3:] - fit.boxes[:, :3]).prod(axis=1) for fit in (first, second))
+        ours, theirs = (
+            network_odds(fit).T @ (fit.boxes[:, 3:] - fit.boxes[:, :3]).prod(axis=1) for fit in (first, second)
+        )
         pairs.append((np.minimum(ours, theirs).sum() / np.maximum(ours, theirs).sum(), i, j))
     result, unmatched, matched = list(known), set(range(len(seen))), set()
     for _, i, j in sorted(pairs, reverse=True):

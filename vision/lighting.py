@@ -42,7 +42,9 @@ def _heavy_tailed(square: Floats) -> Floats:
 def _light_odds(table: Floats) -> Floats:
     """Cameras mostly get exposure and white nearly right, and tables are mostly pale, and grey or warm."""
     level, warmth, tint = _LIGHTS.T
-    usual = _heavy_tailed(((level + 0.4) / np.where(level < -0.4, 0.75, 0.5)) ** 2 + ((warmth - 0.04) / 0.13) ** 2 + (tint / 0.07) ** 2)
+    usual = _heavy_tailed(
+        ((level + 0.4) / np.where(level < -0.4, 0.75, 0.5)) ** 2 + ((warmth - 0.04) / 0.13) ** 2 + (tint / 0.07) ** 2
+    )
     albedo = table / _WHITES
     _, red, yellow = _features(albedo / albedo.max(axis=1, keepdims=True)).T
     brightest = albedo.max(axis=1)
@@ -52,7 +54,9 @@ def _light_odds(table: Floats) -> Floats:
 
 
 @compiled
-def _add_likelihoods(seen: Floats, shadow: float, expected: Floats, shares: Floats, names: Floats, odds: Floats) -> None:
+def _add_likelihoods(
+    seen: Floats, shadow: float, expected: Floats, shares: Floats, names: Floats, odds: Floats
+) -> None:
     """Of one face's features, into `odds` (light, colour name)."""
     for light in range(len(expected)):
         for shade in range(len(shares)):

@@ -16,13 +16,15 @@ from vision.rhythm import Rhythm
 
 EDGE_WORTH = 2.0  # of one stud of edge
 EDGE_BAR = 0.36  # an edge fainter than this counts against a hypothesis that draws it
-SEAM_WORTH = 4.0
+SEAM_WORTH = 5.0
 SEAM_COST = 1.6  # less than its worth, as real seams are often too fine to see
 STUD_WORTH = 1.6
 STUD_BAR = 0.3
 COLOUR_WORTH = 0.9
 _WRONG_HEIGHT = 0.4
 _HIDDEN_COST = 0.08  # of lying where another cluster may be in front
+_TILT_COST, _WIDE_COST = 4.0, 20.0
+_CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 _USUAL_FOCAL = 0.95  # of the photo's long side
 
 
@@ -57,6 +59,9 @@ class View:
         self.focal_px = _USUAL_FOCAL * float(evidence.photo_size.max() * evidence.scale[0])
         self.centre_px = evidence.from_photo(evidence.photo_size / 2)
 
+        self.middle = np.argwhere(own).mean(axis=0)[::-1]
+        self.up = maps[channels.UP][:, own].mean(axis=1)
+
         rows, columns = own.shape
         pixels = np.stack(np.meshgrid(np.arange(columns) + 0.5, np.arange(rows) + 0.5), axis=-1)
         frames = facing(Camera(np.eye(3), np.zeros(3), self.focal_px, self.centre_px).rays(pixels))
@@ -66,11 +71,12 @@ class View:
         bar = EDGE_BAR + 0.4 * np.sqrt(cv2.morphologyEx(self.edges, cv2.MORPH_OPEN, np.ones((6, 6), np.uint8)))
         boost = (cv2.dilate(self.edges, np.ones((5, 5), np.uint8)) + 0.02) ** -0.5  # louder, but no wider
         outline, crease = (0.6 * self.edges + 0.4 * maps[[channels.OUTLINE, channels.CREASE]]) * boost - bar
-        seam = (0.3 * self.edges + 0.7 * maps[channels.OUTLINE]) * boost - bar
+        seam = 0.3 * self.edges + 0.7 * maps[channels.OUTLINE]
+        seam = (0.5 * seam + 0.5 * cv2.dilate(seam, _CROSS)) * boost - bar  # the camera was not fitted to it
         # Only a line on a flat face earns a seam's worth, or a sliver along any edge would claim it.
         facets = np.moveaxis(maps[channels.NORMAL] * evidence.solid, 0, -1)
-        bend = np.linalg.norm(cv2.morphologyEx(facets, cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8)), axis=-1)
-        seam_worth = SEAM_COST + (SEAM_WORTH - SEAM_COST) * np.clip(1.6 - 2 * bend, 0, 1)
+        bend = np.linalg.norm(cv2.morphologyEx(facets, cv2.MORPH_GRADIENT, square), axis=-1)
+        seam_worth = SEAM_COST + (SEAM_WORTH - SEAM_COST) * np.clip(1.5 - 2.5 * bend, 0, 1)
         kinds = np.stack([EDGE_WORTH * outline, EDGE_WORTH * crease, np.where(seam > 0, seam_worth, SEAM_COST) * seam])
         # Counting steps between pixels makes a line of average slope 4 / pi times too long.
         kinds *= edge_share / pitch * np.pi / 4
@@ -108,6 +114,15 @@ class Sight:
     @cached_property
     def gains(self) -> Gains:
         return self.view.gains(self.camera.rotation)
+
+    @cached_property
+    def cost(self) -> float:
+        """Of a camera that is unlikely: tilted against the network's word, or with a very wide lens."""
+        camera, view = self.camera, self.view
+        ray = camera.rays(view.middle)
+        tilt = np.linalg.norm(view.up) - view.up @ facing(ray) @ camera.rotation[:, 2]
+        width = max(0.0, np.log(view.focal_px / camera.focal_px) - 0.25) + max(0.0, np.hypot(*ray[:2]) - 0.55)
+        return float(_TILT_COST * min(tilt, 0.25) + _WIDE_COST * width**2)
 
     @cached_property
     def lens(self) -> Floats:

@@ -15,7 +15,9 @@ from vision.view import Sight, View
 def warm_up() -> None:
     side = 16
     maps = np.zeros((channels.COUNT, side, side), np.float32)
-    view = View(Evidence(maps, np.zeros(2), np.ones(2), np.zeros((side, side, 3), np.uint8)), np.ones((side, side), bool), 8.0)
+    view = View(
+        Evidence(maps, np.zeros(2), np.ones(2), np.zeros((side, side, 3), np.uint8)), np.ones((side, side), bool), 8.0
+    )
     sight = Sight(view, Camera(np.eye(3), np.array([0, 0, 4.0]), 32.0, view.centre_px), np.array([0, 0, 1.0]))
     cell = np.array([[0, 0, 0, 1, 1, 1]])
     boxes = extended([sight], NO_BOXES, around(cell, 1, 1.2), cell, 1)[0].boxes

@@ -54,7 +54,13 @@ def misfit(sight: Sight, boxes: Ints) -> Misfit:
     for column, row in seen_studs(sight.lens, boxes, depths).tolist():
         strays[max(0, row - 2) : row + 3, max(0, column - 2) : column + 3] = False
     edge_px = float((missed | unseen).sum()) / _EDGE_WIDTH_PX
-    return Misfit(uncovered, uncovered | wrong | missed | unseen | strays, float((uncovered | wrong).sum()) / view.pitch**2, edge_px / view.pitch, int(strays.sum()))
+    return Misfit(
+        uncovered,
+        uncovered | wrong | missed | unseen | strays,
+        float((uncovered | wrong).sum()) / view.pitch**2,
+        edge_px / view.pitch,
+        int(strays.sum()),
+    )
 
 
 def suspects(sight: Sight, boxes: Ints) -> Mask:

@@ -50,7 +50,11 @@ def _matches(lens: Floats, boxes: Ints, edges: Floats, studs: Floats, reach: flo
         for edge in range(12):
             axis = edge // 4
             p, q = (axis + 1) % 3, (axis + 2) % 3
-            at_p, at_q, length = boxes[b, p + edge % 2 * 3], boxes[b, q + edge // 2 % 2 * 3], boxes[b, axis + 3] - boxes[b, axis]
+            at_p, at_q, length = (
+                boxes[b, p + edge % 2 * 3],
+                boxes[b, q + edge // 2 % 2 * 3],
+                boxes[b, axis + 3] - boxes[b, axis],
+            )
             steps = max(1, round(length * LATTICE_STUDS[axis] / _SPACING_STUDS))
             for step in range(steps):
                 t = boxes[b, axis] + (step + 0.5) / steps * length
@@ -127,7 +131,9 @@ def _stepped(sight: Sight, matches: Floats, reach: float, slant_reach: float = 0
     pivot = points.mean(axis=0)
     pixel = camera.project(pivot)
     turn = turn_at(camera, pixel)
-    settings = np.array([*pixel, np.log(camera.focal_px / camera.depth(pivot)), np.log(camera.focal_px), *camera.centre_px])
+    settings = np.array(
+        [*pixel, np.log(camera.focal_px / camera.depth(pivot)), np.log(camera.focal_px), *camera.centre_px]
+    )
     probed = settings + np.vstack([np.zeros(6), np.diag(_PROBES)[:, 3:]])
     turns = _PROBE_TURNS @ turn
     rotations, places, focals = _cameras(turns, probed)
@@ -159,7 +165,9 @@ def squared_up(sight: Sight, pivot: Floats) -> tuple[Sight, float]:
     for slant_reach in (0.3, 0.2, 0.15, 0.1, 0.08):
         sight = replace(sight, camera=_stepped(sight, pins, 1.0, slant_reach))
     camera, edgels = sight.camera, sight.view.edgels
-    (slants,) = _slants(edgels, camera.rotation[None].copy(), np.array([camera.focal_px]), camera.centre_px[None].copy())
+    (slants,) = _slants(
+        edgels, camera.rotation[None].copy(), np.array([camera.focal_px]), camera.centre_px[None].copy()
+    )
     along = edgels[:, 4] @ np.exp(-0.5 * (slants / _SLANT_NOISE) ** 2)
     return sight, float(along / (edgels[:, 4].sum() + 4))
 

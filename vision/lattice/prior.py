@@ -13,6 +13,7 @@ _APART = 4.0  # for each further lump that touches nothing
 _AFLOAT = 2.0  # for each stack that does not reach the table
 _LOOSE = 0.25  # for each further stack that merely stands beside the rest
 _OVERHANG = 0.03  # for each stud of underside that rests on nothing
+_BARE = 0.012  # for each uncovered stud, so that a piece does not run on behind another for nothing
 
 LONGEST = max(shape.length for shape in CATALOGUE)
 
@@ -54,7 +55,9 @@ def subtract_costs(options: Ints, shape_costs: Floats, scores: Floats) -> None:
         for a in range(count):
             dx, dy, dz = boxes[a, 3] - boxes[a, 0], boxes[a, 4] - boxes[a, 1], boxes[a, 5] - boxes[a, 2]
             known = min(dx, dy, dz) > 0 and max(dx, dy) < len(shape_costs) and dz < shape_costs.shape[2]
-            cost += (shape_costs[dx, dy, dz] if known else np.inf) + _OVERHANG * dx * dy * (boxes[a, 2] > table)
+            cost += (shape_costs[dx, dy, dz] if known else np.inf) + dx * dy * (
+                _BARE + _OVERHANG * (boxes[a, 2] > table)
+            )
             for b in range(a):
                 x, y, z = shared_extent(boxes, a, b, 0), shared_extent(boxes, a, b, 1), shared_extent(boxes, a, b, 2)
                 if min(x, y, z) > 0:
@@ -63,7 +66,7 @@ def subtract_costs(options: Ints, shape_costs: Floats, scores: Floats) -> None:
                     _join(lumps, a, b)
                     if z == 0:
                         _join(stacks, a, b)
-                        cost -= _OVERHANG * x * y
+                        cost -= (_BARE + _OVERHANG) * x * y
         for a in range(count):
             if stacks[a] == a:
                 grounded = False

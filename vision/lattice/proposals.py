@@ -37,7 +37,9 @@ def _tabulate(lens: Floats, face: Floats, line: Floats, depths: Floats, low: Int
                 used = False
                 for n in range(7):
                     a, b, c = i - n % 2, j - n // 2 % 2, k - n // 4
-                    used |= 0 <= a < free.shape[0] and 0 <= b < free.shape[1] and 0 <= c < free.shape[2] and free[a, b, c]
+                    used |= (
+                        0 <= a < free.shape[0] and 0 <= b < free.shape[1] and 0 <= c < free.shape[2] and free[a, b, c]
+                    )
                 if not used:
                     continue
                 x, y, z = float(low[0] + i), float(low[1] + j), float(low[2] + k)
@@ -112,9 +114,17 @@ def _best(table: Floats, free: Mask, eyes: Floats, sizes: Ints, costs: Floats, f
             for z in range(free.shape[2]):
                 for s in range(len(sizes) if free[x, y, z] else 0):
                     x1, y1, z1 = x + sizes[s, 0], y + sizes[s, 1], z + sizes[s, 2]
-                    if x1 > free.shape[0] or y1 > free.shape[1] or z1 > free.shape[2] or not free[x1 - 1, y1 - 1, z1 - 1]:
+                    if (
+                        x1 > free.shape[0]
+                        or y1 > free.shape[1]
+                        or z1 > free.shape[2]
+                        or not free[x1 - 1, y1 - 1, z1 - 1]
+                    ):
                         continue
-                    if _sum(table, _CONTACT, x, y, z, x1, y1, z1) < 0.5 or _sum(table, _BLOCKED, x, y, z, x1, y1, z1) > 0.5:
+                    if (
+                        _sum(table, _CONTACT, x, y, z, x1, y1, z1) < 0.5
+                        or _sum(table, _BLOCKED, x, y, z, x1, y1, z1) > 0.5
+                    ):
                         continue
                     gain = -costs[sizes[s, 0], sizes[s, 1], sizes[s, 2]]
                     for view in range(len(eyes)):
@@ -164,7 +174,11 @@ def propose(sights: Sequence[Sight], boxes: Ints, region: Ints, contacts: Ints, 
     for number, sight in enumerate(sights):
         depths, labels = painted(sight.lens, boxes, *sight.view.own.shape)
         held = cv2.blur(np.add(*worths(sight.lens, sight.gains, boxes, labels)), (3, 3))
-        line = sight.gains.line * np.where(drawn_edges(labels), np.float32(0.5), np.float32(1)) / np.float32(sight.view.pitch)
+        line = (
+            sight.gains.line
+            * np.where(drawn_edges(labels), np.float32(0.5), np.float32(1))
+            / np.float32(sight.view.pitch)
+        )
         _tabulate(sight.lens, sight.gains.face - held, line, depths, low, free, table[..., _FIRST_VIEW + 6 * number :])
     _accumulate(table)
     found, gains = np.zeros((count, 6), np.int64), np.full(count, -np.inf)

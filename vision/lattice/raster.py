@@ -217,7 +217,12 @@ def add_scores(lens: Floats, gains: Gains, options: Ints, shared: int, scores: F
     for row in range(top & ~1, bottom, 2):
         for column in range(left & ~1, right, 2):
             _tally(base_colours, colour, base_labels[row, column], row, column, 1)
-    depths, labels, scratch, counted = base_depths.copy(), base_labels.copy(), np.empty_like(base_edges), np.empty((2, _MOST_STUDS))
+    depths, labels, scratch, counted = (
+        base_depths.copy(),
+        base_labels.copy(),
+        np.empty_like(base_edges),
+        np.empty((2, _MOST_STUDS)),
+    )
     for k in range(len(options)):
         boxes, tally = options[k], colours[k]
         _paint(lens, boxes, shared, depths, labels)

@@ -1,6 +1,5 @@
 """Asks of a fitted cluster whether anything else would explain the photos nearly as well."""
 
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

@@ -48,7 +48,7 @@ def as_piece(box: Sequence[int], colour: str = "") -> Piece:
 def scores(sights: Sequence[Sight], kept: Ints, additions: Ints) -> Floats:
     """The score of `kept` with each set of `additions` (option, box, 6)."""
     options = np.concatenate([np.broadcast_to(kept, (len(additions), *kept.shape)), additions], axis=1)
-    result = np.zeros(len(options))
+    result = np.full(len(options), -sum(sight.cost for sight in sights))
     subtract_costs(options, SHAPE_COSTS, result)
     possible = np.isfinite(result)
     if possible.any():
@@ -138,7 +138,9 @@ def merged(fit: Fit) -> Iterator[Fit]:
     """One box in place of all those that lie between two of them."""
     boxes = fit.boxes
     first, second = np.triu_indices(len(boxes), 1)
-    spans = np.hstack([np.minimum(boxes[first, :3], boxes[second, :3]), np.maximum(boxes[first, 3:], boxes[second, 3:])])
+    spans = np.hstack(
+        [np.minimum(boxes[first, :3], boxes[second, :3]), np.maximum(boxes[first, 3:], boxes[second, 3:])]
+    )
     for span in np.unique(spans, axis=0):
         size = span[3:] - span[:3]
         if (size < SHAPE_COSTS.shape).all() and np.isfinite(SHAPE_COSTS[tuple(size)]):

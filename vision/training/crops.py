@@ -17,7 +17,9 @@ from vision.training.truth import COLOUR_INDEX, truth
 SIDE_PX = 128
 SHARD_CROPS = 250
 LABEL_STEPS = 60  # labels are stored as bytes, this many steps to 1
-CROP = np.dtype([("light", "f2", (SIDE_PX, SIDE_PX, 3)), ("labels", "i1", (SIDE_PX // 2, SIDE_PX // 2, COLOUR_INDEX + 1))])
+CROP = np.dtype(
+    [("light", "f2", (SIDE_PX, SIDE_PX, 3)), ("labels", "i1", (SIDE_PX // 2, SIDE_PX // 2, COLOUR_INDEX + 1))]
+)
 
 
 def _arranged(rng: Generator) -> tuple[Stage, float, float]:

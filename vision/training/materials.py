@@ -80,7 +80,14 @@ def _printed(rng: Generator) -> Floats:
     """Dots, ruled lines, grids and checks."""
     phase = np.abs(np.arange(SIDE) / rng.choice([8, 8, 12, 16, 16, 16, 32, 64]) % 1 - 0.5) * 2
     x, y = np.meshgrid(phase, phase)
-    patterns = [*[np.hypot(x, y)] * 8, np.maximum(x, y), np.maximum(x, y), 4 * x, 4 * np.minimum(x, y), (x > 0.5) ^ (y > 0.5)]
+    patterns = [
+        *[np.hypot(x, y)] * 8,
+        np.maximum(x, y),
+        np.maximum(x, y),
+        4 * x,
+        4 * np.minimum(x, y),
+        (x > 0.5) ^ (y > 0.5),
+    ]
     ink = np.clip((rng.uniform(0.4, 0.8) - patterns[rng.integers(len(patterns))]) * 6 + 0.5, 0, 1)
     shade = rng.uniform(0.02, 0.12) if rng.random() < 0.75 else rng.uniform(0.2, 1, 3)
     return np.asarray(1 + ink[..., None] * (shade - 1))
@@ -98,7 +105,9 @@ def _collage(rng: Generator) -> Floats:
         elif kind == 2:
             cv2.line(sheet, spot.tolist(), rng.integers(0, SIDE, 2).tolist(), ink, size // 8 + 1, cv2.LINE_AA)
         elif kind == 3:
-            cv2.rectangle(sheet, spot.tolist(), (spot + rng.integers(4, 120, 2)).tolist(), ink, int(rng.choice([-1, 6])))
+            cv2.rectangle(
+                sheet, spot.tolist(), (spot + rng.integers(4, 120, 2)).tolist(), ink, int(rng.choice([-1, 6]))
+            )
         else:
             text = bytes(rng.integers(48, 122, 9).tolist()).decode()
             cv2.putText(sheet, text, spot.tolist(), cv2.FONT_HERSHEY_SIMPLEX, size / 60, ink, 2, cv2.LINE_AA)

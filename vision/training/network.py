@@ -68,7 +68,9 @@ def losses(fine: Tensor, broad: Tensor, labels: Tensor) -> dict[str, Tensor]:
     """`labels` is (batch, height, width, channel). Each loss is a mean over all pixels."""
     said, area = fine.permute(0, 2, 3, 1).float(), labels[..., 0].numel()
     marks = slice(channels.OUTLINE, channels.PLATE)
-    surface = -(said[..., channels.SURFACE].permute(3, 0, 1, 2).log_softmax(0).movedim(0, -1) * labels[..., channels.SURFACE])
+    surface = -(
+        said[..., channels.SURFACE].permute(3, 0, 1, 2).log_softmax(0).movedim(0, -1) * labels[..., channels.SURFACE]
+    )
     in_piece = labels[..., channels.TOP : channels.ODD_PART].sum(-1) > 0.99
     guess, wanted = said[in_piece], labels[in_piece]
     sparse = in_piece[:, ::2, ::2] & in_piece[:, 1::2, 1::2]
@@ -83,7 +85,8 @@ def losses(fine: Tensor, broad: Tensor, labels: Tensor) -> dict[str, Tensor]:
         "up": 14 * _distance(rest[:, channels.UP], rest_wanted[:, channels.UP]),
         "heading": 4 * _distance(rest[:, channels.HEADING], rest_wanted[:, channels.HEADING]),
         "pitch": 9 * _distance(2 * rest[:, pitch], 2 * rest_wanted[:, pitch]),
-        "colour": 3 * functional.cross_entropy(rest[:, channels.COLOUR], rest_wanted[:, COLOUR_INDEX].long(), reduction="sum"),
+        "colour": 3
+        * functional.cross_entropy(rest[:, channels.COLOUR], rest_wanted[:, COLOUR_INDEX].long(), reduction="sum"),
     }
     return {name: total / area for name, total in sums.items()}
 
@@ -97,5 +100,12 @@ def export(network: EvidenceNetwork, path: Path) -> None:
     free = {name: {2: f"{name}_height", 3: f"{name}_width"} for name in names}
     example = (torch.zeros(1, 6, 64, 64),)
     torch.onnx.export(
-        plain, example, path, input_names=names[:1], output_names=names[1:], dynamic_axes=free, opset_version=13, dynamo=False
+        plain,
+        example,
+        path,
+        input_names=names[:1],
+        output_names=names[1:],
+        dynamic_axes=free,
+        opset_version=13,
+        dynamo=False,
     )

@@ -26,7 +26,9 @@ def _toned(rng: Generator, light: Floats, rough: float) -> Floats:
 
 
 def _jpeg(picture: Floats, quality: int) -> Floats:
-    _, data = cv2.imencode(".jpg", cv2.convertScaleAbs(picture[..., ::-1], alpha=255), [cv2.IMWRITE_JPEG_QUALITY, quality])
+    _, data = cv2.imencode(
+        ".jpg", cv2.convertScaleAbs(picture[..., ::-1], alpha=255), [cv2.IMWRITE_JPEG_QUALITY, quality]
+    )
     return np.asarray(cv2.imdecode(data, cv2.IMREAD_COLOR_RGB), np.float32) / 255
 
 
@@ -35,8 +37,8 @@ def photographed(rng: Generator, light: Floats, rough: float = 1.0) -> Floats:
     picture, size = _toned(rng, light, rough), light.shape[1::-1]
     if rng.random() < 0.45 * rough:
         picture = cv2.GaussianBlur(picture, (0, 0), log_uniform(rng, 0.4, 1.3), sigmaY=log_uniform(rng, 0.4, 1.3))
-    if rng.random() < 0.2 * rough:  # a small or distant koan, which the reader enlarges
-        scale = rng.uniform(0.35, 0.85)
+    if rng.random() < 0.24 * rough:  # a small or distant koan, which the reader enlarges
+        scale = log_uniform(rng, 0.28, 0.85)
         picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     grain = rng.standard_normal((*picture.shape[:2], rng.choice([1, 3])), dtype=np.float32)
     picture = picture + grain * np.float32(log_uniform(rng, 0.0008, 0.007 if rng.random() < 0.8 else 0.03))
@@ -49,5 +51,5 @@ def photographed(rng: Generator, light: Floats, rough: float = 1.0) -> Floats:
         picture = cv2.addWeighted(picture, 1 + sharpening, cv2.GaussianBlur(picture, (0, 0), 1.1), -sharpening, 0)
     picture = np.clip(picture, 0, 1)
     if picture.shape[1::-1] != size or rng.random() < 0.3:
-        picture = _jpeg(picture, int(rng.integers(60, 98)))
+        picture = _jpeg(picture, int(rng.integers(55, 98)))
     return np.clip(cv2.resize(picture, size, interpolation=cv2.INTER_CUBIC), 0, 1)

@@ -143,7 +143,10 @@ class Stage:
         for _ in range(rng.integers(4) if kind >= 3 else 0):  # a lid, a label or a rim
             band = self._solid(form, kinds.CLUTTER, size, albedo * rng.uniform(0.3, 1.2))
             bulge, level = rng.uniform(-0.4, 0.3), rng.uniform(0.2, 1) * size[2]
-            band["low"], band["high"] = (-bulge, -bulge, level), (size[0] + bulge, size[1] + bulge, level + rng.uniform(0.2, 2))
+            band["low"], band["high"] = (
+                (-bulge, -bulge, level),
+                (size[0] + bulge, size[1] + bulge, level + rng.uniform(0.2, 2)),
+            )
             solids = np.concatenate([solids, band])
         self._place(solids, tip, rng.uniform(0, 360), rng.uniform(0.5, 6))
 
@@ -168,9 +171,13 @@ class Stage:
         for lamp in lamps:
             way = turn_about(2, rng.uniform(0, 2 * np.pi)) @ turn_about(1, -np.radians(rng.uniform(18, 88)))[:, 0]
             lamp["position"], lamp["spread"] = way * log_uniform(rng, 25, 200), log_uniform(rng, 0.015, 0.6)
-            lamp["power"] = log_uniform(rng, 0.1, 0.7 if dull_light else 3.5) * np.exp(rng.normal(0.03, 0.09) * np.array([1, 0, -1.3]))
+            lamp["power"] = log_uniform(rng, 0.1, 0.7 if dull_light else 3.5) * np.exp(
+                rng.normal(0.03, 0.09) * np.array([1, 0, -1.3])
+            )
         sky, sky_slope = np.ones(3), rng.normal(0, 0.4, 3)
-        return Scene(self.solids, self.groups, lamps, sky, sky_slope, _table(rng, bare_table, self.on_print), _finish(rng))
+        return Scene(
+            self.solids, self.groups, lamps, sky, sky_slope, _table(rng, bare_table, self.on_print), _finish(rng)
+        )
 
 
 def _table(rng: Generator, bare: bool, printed: bool) -> Table:

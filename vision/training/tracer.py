@@ -97,7 +97,9 @@ def _light(
             way = along(unit(along(vector(lamps[k]["position"]), p, -1.0)), jitter, lamps[k]["spread"])
             if dot(way, normal) > 0 and first_hit(solids, groups, p, way, True)[1] >= 0:
                 lit[k, i] = 0
-        _put(gathered[:, i], 0, _incoming(solids, groups, sky, slope, table, bath, p, unit(along(normal, jitter, 0.999))))
+        _put(
+            gathered[:, i], 0, _incoming(solids, groups, sky, slope, table, bath, p, unit(along(normal, jitter, 0.999)))
+        )
         if seen[i, _GLOSS] > 0:
             view = unit(vector(rays[i]))
             roughness = scene.table.roughness if faces[i] == 0 else 0.06
@@ -130,7 +132,9 @@ def _smoothed(values: Floats, faces: Ints, step: int, radius: int) -> Floats:
 
 
 @compiled
-def _shaded(scene: Scene, rays: Floats, seen: Floats, faces: Ints, lit: Floats, gathered: Floats, bath: Vector) -> Floats:
+def _shaded(
+    scene: Scene, rays: Floats, seen: Floats, faces: Ints, lit: Floats, gathered: Floats, bath: Vector
+) -> Floats:
     picture, lamps, finish = np.zeros((len(rays), 3), np.float32), scene.lamps, scene.finish
     for i in range(len(rays)):
         p, normal, view = _get(seen[i], _POINT), _get(seen[i], _SHADING_NORMAL), unit(vector(rays[i]))

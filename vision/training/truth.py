@@ -53,7 +53,9 @@ def _landmarks(scene: Scene) -> tuple[list[Floats], list[Floats]]:
     studs, piece_corners = [], []
     for solid in scene.solids[scene.solids["role"] == PIECE]:
         group, low, high = scene.groups[solid["group"]], solid["low"], solid["high"]
-        grid = np.meshgrid(np.arange(low[0] + 0.5, high[0]), np.arange(low[1] + 0.5, high[1]), high[2] + STUD_MARK_STUDS)
+        grid = np.meshgrid(
+            np.arange(low[0] + 0.5, high[0]), np.arange(low[1] + 0.5, high[1]), high[2] + STUD_MARK_STUDS
+        )
         studs.append(np.stack(grid, axis=-1).reshape(-1, 3) @ group["turn"].T + group["origin"])
         piece_corners.append(corners(solid[None])[0] @ group["turn"].T + group["origin"])
     return studs, piece_corners
