@@ -1,4 +1,4 @@
-"""Renders fresh labelled koans for measuring the reader: python benchmarks/render_koans.py FOLDER [COUNT] [SEED]"""
+"""Renders fresh labelled koans for measuring the reader."""
 
 from pathlib import Path
 
@@ -11,11 +11,13 @@ from vision.training.portraits import random_sitting, write_set
 
 @click.command(help=__doc__)
 @click.argument("folder", type=Path)
-@click.argument("count", default=150)
-@click.argument("seed", default=1)
-def main(folder: Path, count: int, seed: int) -> None:
+@click.option("--count", default=200, show_default=True)
+@click.option("--seed", default=1, show_default=True)
+@click.option("--mat", is_flag=True, help="Stand them on the printed mat.")
+def main(folder: Path, count: int, seed: int, mat: bool) -> None:
     rng = np.random.default_rng(seed)
-    write_set(folder, (random_sitting(rng, f"{number:04}") for number in tqdm(range(count), disable=None)), seed)
+    sittings = (random_sitting(rng, f"{number:04}", mat) for number in range(count))
+    write_set(folder, tqdm(sittings, total=count, disable=None), seed)
 
 
 if __name__ == "__main__":

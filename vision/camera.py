@@ -6,6 +6,7 @@ import numpy as np
 
 from vision.arrays import Floats
 
+STUD_MM = 8.0
 PLATE_STUDS = 0.4
 STUD_MARK_STUDS = 0.2  # how far above a piece's top the network marks a stud
 LATTICE_STUDS = np.array([1.0, 1.0, PLATE_STUDS])

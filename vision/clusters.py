@@ -1,20 +1,23 @@
 """Reads one photo's blobs as clusters, each with a lattice and a camera of its own."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import combinations, islice
 
 import cv2
 import numpy as np
 
+from referee.koan import groups, touching
 from vision import channels
-from vision.arrays import Mask, Picture
+from vision.arrays import Mask
 from vision.camera import LATTICE_STUDS
 from vision.evidence import Eye
-from vision.finding import Blob, closer_look, find_blobs
-from vision.lattice.misfit import misfit
+from vision.finding import Blob, closer_look
+from vision.lattice.misfit import labels_of, misfit
 from vision.lattice.proposals import around
+from vision.lattice.raster import FACES
 from vision.lattice.rivals import settled
-from vision.lattice.search import NO_BOXES, Fit, extended, grown, improved, reposed
+from vision.lattice.search import NO_BOXES, Fit, as_piece, extended, grown, improved, reposed, scored
 from vision.lattice.starts import starts
 from vision.view import View
 
@@ -27,6 +30,7 @@ _LEAST_SCORE = 2.0
 _GOOD_MISFIT = 0.25
 _LEAST_PART_STUDS = 1.0
 _CLUSTER_COST = 1.2
+_CLEAR_GAIN = 1.12
 _POOR_MISFIT = 1.2
 _ASKEW = np.radians(7)
 
@@ -46,7 +50,7 @@ def _merit(fit: Fit) -> float:
 
 def best_fit(blob: Blob, part: Mask | None = None, most_starts: int = _MOST_STARTS) -> Fit | None:
     """Tries one first camera after another, until a fit leaves little unexplained or keeps coming back."""
-    view = View(blob.evidence, blob.mask if part is None else part, blob.pitch, blob.rhythm)
+    view = View(blob.evidence, blob.mask if part is None else part, blob.pitch, blob.rhythm, blob.mat)
     fits: list[Fit] = []
     best_rough, pieces_placed = 0.0, 0
     for sight, cells in islice(starts(view), most_starts):
@@ -106,7 +110,7 @@ def _askew(a: Fit, b: Fit) -> bool:
     return bool(between[2, 2] > 0.95 and abs(np.angle((between[0, 0] + 1j * between[1, 0]) ** 4)) / 4 > _ASKEW)
 
 
-def clusters_of(blob: Blob, whole: Fit) -> list[Fit]:
+def _parted(blob: Blob, whole: Fit) -> list[Fit]:
     """`whole` is the blob's best fit as one cluster."""
     best, best_score = [whole], whole.score * (1 if blob.from_above else 1.02)
     for parts in _partitions(blob, whole):
@@ -114,17 +118,33 @@ def clusters_of(blob: Blob, whole: Fit) -> list[Fit]:
         score = sum(fit.score for fit in fits) - _CLUSTER_COST * (len(fits) - 1)
         # Parts of one cluster, fitted apart, always gain a little; but they agree about the lattice.
         apart = blob.from_above or all(_askew(a, b) for a, b in combinations(fits, 2))
+        apart |= score > _CLEAR_GAIN * whole.score
         if apart and score > best_score and all(fit.score > _LEAST_SCORE for fit in fits):
             best, best_score = fits, score
     return best
 
 
-def clusters_in(eye: Eye, photo: Picture) -> list[Fit]:
-    fits = []
-    for blob in find_blobs(eye, photo):
+def _standing_apart(fit: Fit) -> list[Fit]:
+    """Clusters that happen to share a lattice, each as a fit of its own: another photo may show them apart."""
+    pieces = list(map(as_piece, fit.boxes.tolist()))
+    lumps = groups(pieces, touching)
+    if len(lumps) == 1 or len({min(piece.z for piece in lump) for lump in lumps}) > 1:
+        return [fit]
+    (sight,) = fit.sights
+    members = [[pieces.index(piece) for piece in lump] for lump in lumps]
+    owners, view = labels_of(sight, fit.boxes) // FACES, sight.view
+    parts = _shared_out(view.own, [np.isin(owners, boxes) for boxes in members])
+    return [
+        scored([replace(sight, view=view.changed(own=part))], fit.boxes[boxes])
+        for boxes, part in zip(members, parts, strict=True)
+        if part.any()
+    ]
+
+
+def clusters_in(eye: Eye, blob: Blob) -> list[Fit]:
+    whole = best_fit(blob)
+    if whole and not blob.rhythm and abs(np.log(_stretch(whole))) > _WRONG_ZOOM:
+        blob = replace(closer_look(eye, blob, _stretch(whole)), mat=blob.mat)
         whole = best_fit(blob)
-        if whole and not blob.rhythm and abs(np.log(_stretch(whole))) > _WRONG_ZOOM:
-            blob = closer_look(eye, blob, _stretch(whole))
-            whole = best_fit(blob)
-        fits += clusters_of(blob, whole) if whole else []
-    return [fit for fit in fits if fit.score > _LEAST_SCORE]
+    fits = _parted(blob, whole) if whole else []
+    return [part for fit in fits for part in _standing_apart(fit) if part.score > _LEAST_SCORE]

@@ -13,9 +13,10 @@ from vision.arrays import Floats, Ints
 from vision.lattice.misfit import drawn_edges, labels_of
 from vision.lattice.raster import FACES, NOTHING, painted
 from vision.lattice.search import Fit
-from vision.lighting import likeness, measured_odds
+from vision.lighting import lights_by_paper, lights_by_table, likeness, measured_odds
+from vision.on_mat import balanced_paper, foot_mm
 from vision.palette import linear
-from vision.view import Sight
+from vision.view import Sight, View
 
 _TOP_FACE = 5
 _ZOOM = 2
@@ -68,11 +69,19 @@ def _faces(sight: Sight, boxes: Ints, first: int) -> list[_Face]:
     return [face for _, face in best.values()]
 
 
-def _table(sight: Sight) -> Floats:
+def _table(view: View) -> Floats:
     """The colour of the lit part of what lies round the cluster."""
-    pixels, solid = sight.view.evidence.pixels(), sight.view.evidence.solid
+    pixels, solid = view.evidence.pixels(), view.evidence.solid
     around = pixels[solid <= max(0.2, solid.min())]
     return linear(np.median(around[around.sum(axis=1) >= np.median(around.sum(axis=1))], axis=0)) + 1e-3
+
+
+def _lights(views: Sequence[View]) -> Floats:
+    """The odds of each light, for the views of one photo."""
+    if mat := views[0].mat:
+        points = np.array([view.evidence.to_photo(view.middle) for view in views])
+        return lights_by_paper(balanced_paper(mat, foot_mm(mat, points)))
+    return lights_by_table(np.median([_table(view) for view in views], axis=0))
 
 
 def colour_odds(fits: Sequence[Fit], allowed: Collection[str] = COLOURS) -> list[Floats]:
@@ -87,8 +96,9 @@ def colour_odds(fits: Sequence[Fit], allowed: Collection[str] = COLOURS) -> list
     for seen in by_photo.values():
         if faces := [face for _, faces in seen for face in faces]:
             pieces, colours, exposures, trust = (np.array(column) for column in zip(*faces, strict=True))
-            table = np.median([_table(sight) for sight, _ in seen], axis=0)
-            odds = measured_odds(colours, exposures, table, _normalised(said[pieces] ** 0.5))
+            odds = measured_odds(
+                colours, exposures, _lights([sight.view for sight, _ in seen]), _normalised(said[pieces] ** 0.5)
+            )
             weights = trust * (0.5 + 0.5 * exposures)
             totals[pieces] += weights[:, None] * np.log(_normalised(odds) + 1e-3)
             trusts[pieces] += weights

@@ -19,6 +19,7 @@ from vision.view import Sight
 SURE_MARGIN = 0.8
 SURE_COLOUR = 0.8
 SURE_MISFIT = 1.2
+_SAME_SIDE = np.cos(np.radians(20))
 _ODD_AREA_STUDS = 0.25
 _SIDE_ON = 0.2  # the sine of the camera's elevation, below which depth hardly shows
 
@@ -34,6 +35,12 @@ def _advice(fit: Fit) -> str:
     if min(elevations) > 0.93:
         return _LOWER
     return TURN if len(fit.sights) == 1 else "Give it a quarter turn and add a photo."
+
+
+def _photos_a_side(fit: Fit) -> float:
+    """Two photos from one direction double every margin, and settle nothing."""
+    ways = np.array([sight.camera.rotation[2] for sight in fit.sights])
+    return float((ways @ ways.T > _SAME_SIDE).sum(axis=1).mean())
 
 
 def _rival_doubt(fit: Fit, rival: Rival, piece: Piece) -> Doubt:
@@ -74,7 +81,7 @@ def doubts_about(fits: Sequence[Fit], pieces: Sequence[Piece], colour_odds: Floa
     """`fits` are one cluster's, best first. Each doubt's `piece` is a box of the best."""
     fit = fits[0]
     for rival in rivals(fit, fits[1:]):
-        if rival.margin < SURE_MARGIN:
+        if rival.margin < SURE_MARGIN * _photos_a_side(fit):
             yield _rival_doubt(fit, rival, pieces[rival.box])
     for box, odds in enumerate(colour_odds):
         if odds.max() < SURE_COLOUR:

@@ -1,4 +1,4 @@
-"""Short straight bits of edge. Each runs along an axis of the lattice, so they hold a camera before any box is placed."""
+"""Short straight bits of edge. Each runs along a lattice axis, so they hold a camera before any box is placed."""
 
 import cv2
 import numpy as np

@@ -32,7 +32,7 @@ def peaks(heat: Floats) -> Mask:
 
 @dataclass(frozen=True)
 class Evidence:
-    """The network's channels as (channel, row, column). Point `p` of the maps is at `corner + p / scale` in the photo."""
+    """The network's maps as (channel, row, column). Their point `p` is at `corner + p / scale` in the photo."""
 
     maps: Floats
     corner: Floats
@@ -96,7 +96,7 @@ class Network:
         if zoom < 0.25:  # keeps the float copy small; the second shrinking still averages away the rounding
             part = cv2.resize(part, (2 * width, 2 * height), interpolation=cv2.INTER_AREA)
         resampling = cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC
-        rgb = cv2.resize(part.astype(np.float32), (width, height), interpolation=resampling) / 255
+        rgb: Floats = cv2.resize(part.astype(np.float32), (width, height), interpolation=resampling) / 255
         rgb = cv2.copyMakeBorder(
             rgb, 0, -height % channels.SIZE_STEP, 0, -width % channels.SIZE_STEP, cv2.BORDER_REPLICATE
         )

@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 
 import cv2
 import numpy as np
 
+from calibration.mat_finding import MatView
 from vision import channels
 from vision.arrays import Floats, Mask, Picture
 from vision.evidence import AS_IT_IS, EVERY_WAY, UPRIGHT, Attitudes, Evidence, Eye, Window, peaks
+from vision.on_mat import is_on_stage, pitch_px, stage_window
 from vision.rhythm import Rhythm, stud_rhythm
 
 _GLANCES_PX = (400, 160)  # long sides: the second is for close-ups
@@ -21,7 +24,10 @@ _CLEAR_STUDS = 0.55
 _HOPELESS = 0.7
 _LEAST_CERTAINTY = 0.8
 _LEAST_MERIT = 1.95
+_FAINT_STUDS = 0.45
+_NEARLY = 1.85
 _MOST_ZOOM = 4.0
+_MAT_GLANCE_PITCH_PX = 9.0
 
 
 @dataclass(frozen=True)
@@ -31,6 +37,7 @@ class Blob:
     evidence: Evidence
     mask: Mask
     rhythm: Rhythm | None = None
+    mat: MatView | None = None
 
     @cached_property
     def pitch(self) -> float:
@@ -152,28 +159,40 @@ def closer_look(eye: Eye, blob: Blob, stretch: float = 1) -> Blob:
 
 def _is_bricks(blob: Blob, clearest: Blob) -> bool:
     """Print and furniture can look like bricks, but seldom have studs, or the size of the bricks beside them."""
-    if blob.evidence.at_frame(blob.mask) and blob.merit < _CLEAR_STUDS + 2 * 0.9:
+    if blob.certainty < _LEAST_CERTAINTY or (blob.evidence.at_frame(blob.mask) and blob.merit < _CLEAR_STUDS + 2 * 0.9):
         return False
-    if blob is clearest:
-        return blob.merit > _LEAST_MERIT
     sizes = [each.pitch / each.evidence.scale[0] for each in (blob, clearest)]
-    return bool(blob.merit > max(_LEAST_MERIT, clearest.merit - 0.45 + 0.35 * abs(np.log(sizes[0] / sizes[1]))))
+    odd_size = abs(np.log(sizes[0] / sizes[1]))
+    if odd_size < 0.25 and blob.studs > _FAINT_STUDS:
+        return True
+    return bool(blob.merit > max(_LEAST_MERIT, clearest.merit - 0.45 + 0.35 * odd_size))
 
 
-def find_blobs(eye: Eye, photo: Picture) -> list[Blob]:
+def _glances(eye: Eye, photo: Picture, mat: MatView | None) -> list[Evidence]:
+    if mat:
+        return [eye.look(photo, stage_window(mat), min(_MAT_GLANCE_PITCH_PX / pitch_px(mat, np.zeros(3)), 1.5))]
     whole = (0, 0, photo.shape[1], photo.shape[0])
-    glances = [eye.look(photo, whole, min(side / max(whole), 1.5)) for side in _GLANCES_PX]
-    leads = [blob for glance in glances for blob in _blobs(glance, 0.4) if blob.area_studs > _LEAST_AREA_STUDS / 2]
-    leads.sort(key=lambda lead: -lead.merit)
+    return [eye.look(photo, whole, min(side / max(whole), 1.5)) for side in _GLANCES_PX]
+
+
+def find_blobs(eye: Eye, photo: Picture, mat: MatView | None = None) -> tuple[list[Blob], bool]:
+    """The blobs of bricks, and whether something else came close to being one. On a mat, only the stage counts."""
+
+    def in_play(blob: Blob) -> bool:
+        return mat is None or is_on_stage(mat, blob.photo_points)
+
+    leads = [blob for glance in _glances(eye, photo, mat) for blob in _blobs(glance, 0.4)]
+    leads = sorted((lead for lead in leads if lead.area_studs > _LEAST_AREA_STUDS / 2), key=lambda lead: -lead.merit)
     found: list[Blob] = []
     for _ in range(_MOST_LEADS):
         leads = [lead for lead in leads if sum(blob.share_of(lead.photo_points) for blob in found) < 0.6]
         if not leads:
             break
         blobs = _followed(eye, leads.pop(0), 1)
-        if blobs and not any(blobs[0].overlaps(other, 0.3) for other in found):
+        if blobs and in_play(blobs[0]) and not any(blobs[0].overlaps(other, 0.3) for other in found):
             found.append(_best_look(eye, blobs[0]))
             leads += blobs[1:]
-    found = [blob for blob in found if blob.certainty > _LEAST_CERTAINTY]
     clearest = max(found, key=lambda blob: blob.merit, default=None)
-    return [blob for blob in found if clearest and _is_bricks(blob, clearest)]
+    verdicts = [clearest is not None and _is_bricks(blob, clearest) for blob in found]
+    near_miss = any(not kept and blob.merit > _NEARLY for blob, kept in zip(found, verdicts, strict=True))
+    return [replace(blob, mat=mat) for blob in compress(found, verdicts)], near_miss

@@ -20,6 +20,7 @@ _GLARES, _GLARE_SHARES = np.array([0.003, 0.02, 0.07, 0.2]), np.array([0.3, 0.5,
 # A light is a log level (of a white card, with 1 for the brightest pixel), a warmth and a tint.
 _LIGHTS = np.array(list(product(np.linspace(-2.2, 0.8, 13), np.linspace(-0.35, 0.65, 9), (-0.1, 0, 0.1))))
 _WHITES = np.exp(_LIGHTS[:, :1] + np.outer(_LIGHTS[:, 1], [0.8, 0, -1.2]) + np.outer(_LIGHTS[:, 2], [-0.5, 1, -0.5]))
+_PAPER = np.array([0.82, 0.82, 0.83])
 _DARK = 0.012  # below this, a channel is mostly noise
 
 
@@ -39,7 +40,7 @@ def _heavy_tailed(square: Floats) -> Floats:
     return 1 / (1 + square / 8) ** 5
 
 
-def _light_odds(table: Floats) -> Floats:
+def lights_by_table(table: Floats) -> Floats:
     """Cameras mostly get exposure and white nearly right, and tables are mostly pale, and grey or warm."""
     level, warmth, tint = _LIGHTS.T
     usual = _heavy_tailed(
@@ -51,6 +52,15 @@ def _light_odds(table: Floats) -> Floats:
     neutral = np.exp(-0.5 * ((red / 0.02) ** 2 + (yellow / 0.03) ** 2)) * (0.25 + 3 * np.minimum(brightest, 0.7) ** 2)
     wooden = np.exp(-0.5 * (((red - 0.9 * yellow) / 0.05) ** 2)) * (yellow > 0.02) * 0.3
     return np.asarray(usual * (0.06 + neutral + wooden) / (1 + (brightest / 0.92) ** 14))
+
+
+def lights_by_paper(paper: Floats) -> Floats:
+    """Where the linear RGB of white paper is known."""
+    red, green, blue = np.log(paper / _PAPER + 1e-4)
+    warmth = (red - blue) / 2
+    tint = (green - red + 0.8 * warmth) / 1.5
+    misses = (_LIGHTS - (green - tint, warmth, tint)) / np.array([0.25, 0.07, 0.06])
+    return _heavy_tailed((misses**2).sum(axis=1))
 
 
 @compiled
@@ -73,18 +83,19 @@ def _add_likelihoods(
             odds[light, names[shade]] += shares[shade] * _heavy_tailed(square) / (spread_along * spread_across)
 
 
-def measured_odds(faces: Floats, exposures: Floats, table: Floats, priors: Floats) -> Floats:
+def measured_odds(faces: Floats, exposures: Floats, lights: Floats, priors: Floats) -> Floats:
     """How well each colour name explains each face, as (face, colour).
 
-    `faces` and `table` are linear RGB. `exposures` is 1 for a face in full light, down to 0 for one that may be in
-    shadow. `priors` is what is believed of each face already; it helps only to find the light.
+    `faces` are linear RGB, and `lights` the odds of each light. `exposures` is 1 for a face in full light, down
+    to 0 for one that may be in shadow. `priors` is what is believed of each face already; it helps only to
+    find the light.
     """
     by_name = np.full((len(faces), len(_LIGHTS), len(COLOURS)), 1e-5)
     for seen, exposure, odds in zip(_features(faces), exposures, by_name, strict=True):
         _add_likelihoods(seen, 1.0 - exposure, _EXPECTED, _SHARES, _NAMES.repeat(len(_GLARES)), odds)
     # Faces of one colour repeat one another's errors, so many count for less than their number.
     votes = np.log((by_name * priors[:, None]).sum(axis=-1)) * min(1, 2 / len(faces) ** 0.7)
-    others = np.log(_light_odds(table) + 1e-12) + votes.sum(axis=0) - votes
+    others = np.log(lights + 1e-12) + votes.sum(axis=0) - votes
     return np.asarray(np.einsum("pl,plc->pc", np.exp(others - others.max(axis=1, keepdims=True)), by_name))
 
 

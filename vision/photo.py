@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 import numpy as np
-import pi_heif
+import pi_heif  # type: ignore[import-untyped, unused-ignore]
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageOps, JpegImagePlugin, UnidentifiedImageError
 
@@ -91,7 +91,7 @@ def _decode_heic(file: BinaryIO) -> _Decoded:
         return Image.frombytes(heif.mode, (heif.size[0], bottom - top), pixels, "raw", heif.mode, stride)
 
     tagged_p3 = heif.info.get("nclx_profile", {}).get("color_primaries") == pi_heif.HeifColorPrimaries.SMPTE_EG_432_1
-    profile = heif.info.get("icc_profile") or ("Display P3" if tagged_p3 else None)
+    profile: Profile = heif.info.get("icc_profile") or ("Display P3" if tagged_p3 else None)
     return _Decoded(heif.size, rows, profile, orientation=1)  # libheif has turned it already
 
 

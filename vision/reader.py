@@ -6,6 +6,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from calibration.mat_finding import find_mat
 from referee.catalogue import COLOURS
 from referee.koan import Koan, Piece, clutching, groups, touching
 from vision.arrays import Picture
@@ -13,10 +14,12 @@ from vision.clusters import clusters_in
 from vision.colour import colour_odds
 from vision.doubts import TURN, doubts_about
 from vision.evidence import Eye, Network
+from vision.finding import find_blobs
 from vision.fusion import fused
 from vision.lattice.misfit import labels_of
 from vision.lattice.raster import FACES
 from vision.lattice.search import Fit, as_piece
+from vision.on_mat import balanced
 from vision.reading import Doubt, Outline, Reading
 from vision.seams import with_fine_seams
 from vision.warm_up import warm_up
@@ -24,6 +27,7 @@ from vision.warm_up import warm_up
 _DISAGREEMENT = Doubt(
     "views disagree", None, "Do all the photos show the same koan?", "Photograph it again without changing it."
 )
+_NEAR_MISS = Doubt("unexplained", None, "Is there another piece, apart from these?", "Clear away all but the koan.")
 
 
 def _buildable(pieces: Sequence[Piece]) -> list[tuple[Piece, ...]]:
@@ -58,9 +62,13 @@ class Reader:
         """`photos` are RGB views of one koan, and `colours` are those that it may hold."""
         clusters: list[list[Fit]] = []
         doubts: list[Doubt] = []
-        for number, photo in enumerate(photos):
-            fits = clusters_in(self._eye, photo)
-            clusters, agree = fused(clusters, fits)
+        mats = [find_mat(photo) for photo in photos]
+        photos = [balanced(photo, mat) if mat else photo for photo, mat in zip(photos, mats, strict=True)]
+        for number, (photo, mat) in enumerate(zip(photos, mats, strict=True)):
+            blobs, near_miss = find_blobs(self._eye, photo, mat)
+            clusters, agree = fused(clusters, [fit for blob in blobs for fit in clusters_in(self._eye, blob)])
+            if near_miss:
+                doubts.append(_NEAR_MISS)
             if number and not agree:
                 doubts.append(_DISAGREEMENT)
         if not clusters:

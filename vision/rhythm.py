@@ -47,7 +47,7 @@ def _detrended(strips: Floats) -> Floats:
 
 
 def _merits(strips: Floats, noise: float) -> Floats:
-    """For each period, how well a ripple explains the best of the strips (strip, sample, RGB), and over how many cycles."""
+    """For each period, how well and for how many cycles a ripple explains the best strip of (strip, sample, RGB)."""
     count, wavelengths = strips.shape[1], _PERIODS * _SAMPLES_PER_PITCH
     waves = np.exp(2j * np.pi * np.arange(count) / wavelengths[:, None])
     power = (np.abs(waves @ strips) ** 2).sum(axis=-1) * 2 / count

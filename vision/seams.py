@@ -13,7 +13,7 @@ from vision.lattice.misfit import drawn_edges, labels_of
 from vision.lattice.raster import FACES, NOTHING
 from vision.lattice.rivals import settled
 from vision.lattice.search import Fit, scored
-from vision.view import Sight, View
+from vision.view import Sight
 
 _ZOOM = 6  # pixels to each of the evidence's
 _STEP_STUDS = 1 / 50
@@ -65,14 +65,15 @@ def _with_seams(sight: Sight, boxes: Ints) -> Sight:
         for ends, clarity in _lines(sight, brightness, inner, boxes[label // FACES], label):
             if clarity:
                 stroke = np.zeros(labels.shape, np.uint8)
-                cv2.line(stroke, *np.rint((ends - 0.5) * 16).astype(int).tolist(), 255, 1, cv2.LINE_AA, 4)
+                start, end = np.rint((ends - 0.5) * 16).astype(int).tolist()
+                cv2.line(stroke, start, end, 255, 1, cv2.LINE_AA, 4)
                 line = np.minimum(1, cv2.GaussianBlur(stroke, (3, 3), 0.7) / 150) * (labels == label)
                 found = np.maximum(found, 0.8 * clarity * line)
     if not found.any():
         return sight
     maps = view.evidence.maps.copy()
     maps[channels.OUTLINE] = np.maximum(maps[channels.OUTLINE], found)
-    return replace(sight, view=View(replace(view.evidence, maps=maps), view.own, view.pitch, view.rhythm))
+    return replace(sight, view=view.changed(replace(view.evidence, maps=maps)))
 
 
 def with_fine_seams(fit: Fit) -> Fit:

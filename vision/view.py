@@ -7,6 +7,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from calibration.mat_finding import MatView
 from vision import channels
 from vision.arrays import Floats, Mask
 from vision.camera import Camera, facing
@@ -23,6 +24,7 @@ STUD_BAR = 0.3
 COLOUR_WORTH = 0.9
 _WRONG_HEIGHT = 0.4
 _HIDDEN_COST = 0.08  # of lying where another cluster may be in front
+STANDING = np.cos(np.radians(25))  # between a cluster's up and the mat's; otherwise it is lying
 _TILT_COST, _WIDE_COST = 4.0, 20.0
 _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 _USUAL_FOCAL = 0.95  # of the photo's long side
@@ -43,8 +45,10 @@ class Gains(NamedTuple):
 class View:
     """The evidence for one cluster in one photo. `own` is its patch; other patches may hide parts of it."""
 
-    def __init__(self, evidence: Evidence, own: Mask, pitch: float, rhythm: Rhythm | None = None) -> None:
-        self.evidence, self.own, self.pitch, self.rhythm = evidence, own, pitch, rhythm
+    def __init__(
+        self, evidence: Evidence, own: Mask, pitch: float, rhythm: Rhythm | None = None, mat: MatView | None = None
+    ) -> None:
+        self.evidence, self.own, self.pitch, self.rhythm, self.mat = evidence, own, pitch, rhythm, mat
         maps, square = evidence.maps, np.ones((3, 3), np.uint8)
         others = (evidence.solid > 0.5) & ~own
         near_own = cv2.dilate(own.astype(np.uint8), square) > 0
@@ -56,7 +60,7 @@ class View:
         self.edgels = edgels(self.edges, near_own)
         # Seen from the side, every stud may be faint, and yet their spacing is what gives the scale.
         self.studs = maps[channels.STUD] * self.heeded * np.float32(0.85 / max(0.25, maps[channels.STUD].max()))
-        self.focal_px = _USUAL_FOCAL * float(evidence.photo_size.max() * evidence.scale[0])
+        self.focal_px = float((mat.focal_px if mat else _USUAL_FOCAL * evidence.photo_size.max()) * evidence.scale[0])
         self.centre_px = evidence.from_photo(evidence.photo_size / 2)
 
         self.middle = np.argwhere(own).mean(axis=0)[::-1]
@@ -92,6 +96,9 @@ class View:
         self._gains = tuple(np.ascontiguousarray(gain, np.float32) for gain in self._gains)  # type: ignore[assignment]
         self._room = cv2.dilate((evidence.solid > 0.3).astype(np.uint8), square, iterations=2) > 0
 
+    def changed(self, evidence: Evidence | None = None, own: Mask | None = None) -> "View":
+        return View(evidence or self.evidence, self.own if own is None else own, self.pitch, self.rhythm, self.mat)
+
     def gains(self, rotation: Floats) -> Gains:
         maps = self.evidence.maps
         x, y = np.tensordot(rotation[:, :2].T.astype(np.float32), self._normals, 1)
@@ -121,6 +128,8 @@ class Sight:
         camera, view = self.camera, self.view
         ray = camera.rays(view.middle)
         tilt = np.linalg.norm(view.up) - view.up @ facing(ray) @ camera.rotation[:, 2]
+        if view.mat and camera.rotation[:, 2] @ view.mat.rotation[:, 2] > STANDING:
+            return 0.0
         width = max(0.0, np.log(view.focal_px / camera.focal_px) - 0.25) + max(0.0, np.hypot(*ray[:2]) - 0.55)
         return float(_TILT_COST * min(tilt, 0.25) + _WIDE_COST * width**2)
 

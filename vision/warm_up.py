@@ -2,13 +2,15 @@
 
 import numpy as np
 
+from referee.catalogue import COLOURS
 from vision import channels
 from vision.camera import Camera
 from vision.evidence import Evidence
 from vision.lattice.misfit import misfit
-from vision.lattice.pose import refitted
+from vision.lattice.pose import refitted, squared_up
 from vision.lattice.proposals import around
 from vision.lattice.search import NO_BOXES, extended
+from vision.lighting import lights_by_table, measured_odds
 from vision.view import Sight, View
 
 
@@ -22,3 +24,5 @@ def warm_up() -> None:
     cell = np.array([[0, 0, 0, 1, 1, 1]])
     boxes = extended([sight], NO_BOXES, around(cell, 1, 1.2), cell, 1)[0].boxes
     misfit(refitted(sight, boxes), boxes)
+    squared_up(sight, np.zeros(3))
+    measured_odds(np.full((1, 3), 0.5), np.ones(1), lights_by_table(np.ones(3)), np.ones((1, len(COLOURS))))

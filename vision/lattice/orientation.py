@@ -7,7 +7,7 @@ import numpy as np
 
 from vision import channels
 from vision.arrays import Floats
-from vision.camera import turn_about
+from vision.camera import facing, turn_about
 from vision.edgels import edge_tensor
 from vision.view import View
 
@@ -58,6 +58,11 @@ class _Clues:
         studs = view.studs**2 * weights
         outwards = -np.array([(slope * studs).sum() for slope in np.gradient(solid)[::-1]]) * view.pitch
         self.studs_up = np.array([*outwards / (studs.sum() + 0.3), 0])
+        self.mat_up = np.zeros(3)
+        if view.mat:
+            self.mat_up = (
+                facing(np.array([*(view.middle - view.centre_px) / view.focal_px, 1])) @ view.mat.rotation[:, 2]
+            )
         if view.rhythm:
             self.studs_up = np.array([*4 * view.rhythm.up, 0])
 
@@ -71,7 +76,7 @@ class _Clues:
         faces = sides.mean(axis=1) + turns[:, :, 2] @ self.level_normal
         heading = np.abs(np.square(np.square(axes[:, :2])).sum(axis=1) - self.heading) ** 2
         up = turns[:, :, 2] @ (1.5 * self.up * np.linalg.norm(self.up) + 0.6 * self.studs_up)
-        return np.asarray(edges + 5 * faces + up - 0.06 * heading)
+        return np.asarray(edges + 5 * faces + up - 0.06 * heading + np.exp(30 * (turns[:, :, 2] @ self.mat_up - 1)))
 
 
 def orientations(view: View, weights: Floats) -> list[tuple[Floats, float]]:

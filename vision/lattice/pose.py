@@ -8,7 +8,7 @@ import numpy as np
 from vision.arrays import Floats, Ints, compiled, inlined
 from vision.camera import LATTICE_STUDS, Camera, facing
 from vision.lattice.raster import STUD_MARK, painted, project, sample, stud_seen, within
-from vision.view import Sight
+from vision.view import STANDING, Sight
 
 _SPACING_STUDS = 0.4
 _NOISE_PX = 0.8
@@ -16,7 +16,8 @@ _SLANT_NOISE = 0.04  # radians
 # A step changes: the turn (3), the pivot's pixel (2), log pitch, log focal length and the photo's centre (2).
 _PROBES = np.array([1e-3, 1e-3, 1e-3, 0.05, 0.05, 1e-3, 1e-3, 0.5, 0.5])
 _STEP_SPREAD = np.array([0.08, 0.08, 0.08, 5, 5, 0.08, 0.3, 60, 60])
-_UP_SPREAD, _FOCAL_SPREAD, _CENTRE_SPREAD = 0.12, 0.35, 0.1
+_UP_SPREAD, _MAT_UP_SPREAD = 0.12, 0.006
+_LENS_SPREADS = (0.35, 0.1), (0.03, 0.005)  # of the focal length and the centre: with no mat, and with one
 _PROBE_TURNS = np.array([cv2.Rodrigues(turn)[0] for turn in np.vstack([np.zeros(3), np.diag(_PROBES)[:, :3]])])
 
 
@@ -139,13 +140,16 @@ def _stepped(sight: Sight, matches: Floats, reach: float, slant_reach: float = 0
     rotations, places, focals = _cameras(turns, probed)
     seen = (points - pivot) @ rotations.swapaxes(1, 2) + places[:, None]
     pixels = seen[..., :2] / seen[..., 2:] * focals[:, None] + probed[:, None, 4:]
+    tilts, lens_spreads = (turns[:, :, 2] - sight.expected_up) / _UP_SPREAD, _LENS_SPREADS[view.mat is not None]
+    if view.mat and camera.rotation[:, 2] @ view.mat.rotation[:, 2] > STANDING:
+        tilts = (rotations[:, :, 2] - view.mat.rotation[:, 2]) / _MAT_UP_SPREAD
     errors = np.column_stack(
         [
             ((pixels * matches[:, 3:5]).sum(axis=-1) - matches[:, 5]) / _NOISE_PX,
             _slants(view.edgels, rotations, focals[:, 0].copy(), probed[:, 4:].copy()) / _SLANT_NOISE,
-            (turns[:, :, 2] - sight.expected_up) / _UP_SPREAD,
-            (probed[:, 3] - np.log(view.focal_px)) / _FOCAL_SPREAD,
-            (probed[:, 4:] - view.centre_px) / (_CENTRE_SPREAD * view.focal_px),
+            tilts,
+            (probed[:, 3] - np.log(view.focal_px)) / lens_spreads[0],
+            (probed[:, 4:] - view.centre_px) / (lens_spreads[1] * view.focal_px),
         ]
     )
     slopes = (errors[1:] - errors[0]) / _PROBES[:, None]

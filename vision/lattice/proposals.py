@@ -1,4 +1,4 @@
-"""Ranks every catalogue placement at once, roughly, with summed-volume tables of what each unit face and edge would gain."""
+"""Ranks every catalogue placement at once, roughly, with summed-volume tables of what unit faces and edges gain."""
 
 from collections.abc import Sequence
 

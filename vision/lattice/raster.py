@@ -53,7 +53,7 @@ def _bounds(lens: Floats, boxes: Ints, rows: int, columns: int) -> Bounds:
 
 
 @compiled
-def _paint(lens: Floats, boxes: Ints, first: int, depths: Floats, labels: Ints) -> None:
+def _paint(lens: Floats, boxes: Ints, first: int | np.int64, depths: Floats, labels: Ints) -> None:
     for b in range(first, len(boxes)):
         left, top, right, bottom = _bounds(lens, boxes[b : b + 1], *labels.shape)
         for axis in range(3):
@@ -85,7 +85,7 @@ def painted(lens: Floats, boxes: Ints, rows: int, columns: int) -> tuple[Floats,
     """The depth and the label of each pixel."""
     depths, labels = np.empty((rows, columns), np.float32), np.empty((rows, columns), np.int32)
     depths[:], labels[:] = np.inf, NOTHING
-    _paint(lens, boxes, np.int64(0), depths, labels)
+    _paint(lens, boxes, np.int64(0), depths, labels)  # a literal would compile it a second time
     return depths, labels
 
 

@@ -13,6 +13,7 @@ from vision.camera import PLATE_STUDS, STUD_MARK_STUDS, Camera
 from vision.evidence import peaks
 from vision.lattice.orientation import orientations
 from vision.lattice.pose import camera_at, squared_up, turn_at
+from vision.on_mat import foot_mm, pitch_px
 from vision.view import Sight, View
 
 _STRETCHES = np.linspace(-0.8, 0.8, 81)
@@ -21,6 +22,7 @@ _FAILED_TURN = 0.3
 _OFF_RHYTHM = 0.1
 _ALONG_EDGES = 2.0
 _SAME_TURN = np.cos(np.radians(7))
+_ABOVE_FOOT, _DUPLO_FROM = 1.06, 1.6  # pitches, as multiples of the mat's where the cluster stands
 _ANCHORS = 4
 # Where each kind of mark is on the lattice, and the cells of which a first box must hold one.
 _STUD = np.array([0.5, 0.5, STUD_MARK_STUDS]), np.array([[0, 0, -1, 1, 1, 0]])
@@ -90,6 +92,10 @@ def starts(view: View) -> Iterator[tuple[Sight, Ints]]:
     distances = np.hypot(columns - anchors[0][0][0], rows - anchors[0][0][1]) / view.pitch
     weights = cv2.dilate(view.own.astype(np.float32), np.ones((3, 3))) / (1 + (distances / 3) ** 2) ** 2
     guess = view.evidence.pitch(weights * view.own)
+    if view.mat:
+        points = view.evidence.to_photo(np.argwhere(view.own)[:, ::-1])
+        at_foot = pitch_px(view.mat, foot_mm(view.mat, points)) * view.evidence.scale[0]
+        guess = _ABOVE_FOOT * at_foot if guess < _DUPLO_FROM * at_foot else guess
     trials = [
         (turn_merit + pitch_merit - _LATER_ANCHOR * place, camera, pitch, anchor)
         for camera, turn_merit in _squared(view, weights * view.evidence.solid, anchors[0][0], guess)

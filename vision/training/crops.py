@@ -10,7 +10,7 @@ from vision.camera import Camera, facing
 from vision.training import scene as kinds
 from vision.training.koans import STYLES, random_cluster, random_colours
 from vision.training.scene import Scene
-from vision.training.staging import Stage, log_uniform, looking_at
+from vision.training.staging import Stage, log_uniform, looking_at, on_mat
 from vision.training.tracer import render
 from vision.training.truth import COLOUR_INDEX, truth
 
@@ -86,6 +86,8 @@ def random_crop(rng: Generator) -> tuple[Floats, Floats]:
     """Linear light, and its labels as stored."""
     stage, bearing, elevation = _arranged(rng)
     scene, camera = stage.scene(dull_light=rng.random() < 0.35), _aimed(rng, stage, bearing, elevation)
+    if rng.random() < 0.08:  # larger studs bring the markers into the crop
+        scene = on_mat(rng, scene, log_uniform(rng, 8, 30))
     if rng.random() < 0.17:
         _dazzle(rng, scene, camera)
     labels = truth(scene, camera, SIDE_PX, SIDE_PX)

@@ -77,7 +77,7 @@ def _frame(rng: Generator, count: int, colours: Sequence[str]) -> list[Piece]:
         left = int(rng.integers(1, min(span - 1, 4)))
         right = int(rng.integers(1, min(span - left, 4)))
         posts = [(0, left), (span - right, right)][: 1 + (rng.random() < 0.75)]
-        beam = rng.random() < (0.85 if row in (0, rows - 1) else 0.15 * (len(runs) > 1))
+        beam = row == 0 or rng.random() < (0.85 if row == rows - 1 else 0.15 * (len(runs) > 1))
         runs = [(0, span)] if beam else runs if runs and runs != [(0, span)] else posts
         pieces += [Piece(str(rng.choice(colours)), x, 0, row * BRICK, length, depth, BRICK) for x, length in runs]
     return pieces

@@ -52,7 +52,8 @@ def train(folder: Path, steps: int) -> Path:
     others = [p for name, p in network.named_parameters() if p.ndim == 1 or "head" in name]
     muon = Muon(matrices, _MATRIX_RATE, decay=0.15)
     adam = torch.optim.AdamW(others, _OTHER_RATE, weight_decay=0)
-    kept, start = (network, average, muon, adam), 0
+    kept: list[torch.nn.Module | torch.optim.Optimizer] = [network, average, muon, adam]
+    start = 0
     if checkpoint.exists():
         start, *states = torch.load(checkpoint)
         for part, state in zip(kept, states, strict=True):

@@ -8,11 +8,13 @@ import numpy as np
 import skimage.data
 from numpy.random import Generator
 
+from calibration.mat import sheet
 from vision.arrays import Floats
-from vision.palette import SHADES, from_hex
+from vision.palette import SHADES, from_hex, linear
 
 SIDE = 512
 TEXTURE_COUNT = 360
+MAT_TEXELS_PER_MM = 4
 
 _TABLES = "E8E8E4 D8D8D8 E4DCCB D2C0A0 C89C64 A87040 6B4028 3A2A22 909090 505258 1E1E20 2F6B48 3C4C80"
 _PHOTOS = ("brick", "grass", "gravel", "coffee", "astronaut", "rocket", "chelsea", "page", "camera", "coins")
@@ -94,40 +96,40 @@ def _printed(rng: Generator) -> Floats:
 
 
 def _collage(rng: Generator) -> Floats:
-    sheet = np.full((SIDE, SIDE, 3), 200, np.uint8)
+    paper = np.full((SIDE, SIDE, 3), 200, np.uint8)
     for _ in range(rng.integers(4, 50)):
         ink = (rng.integers(0, 255, rng.choice([1, 3])) * np.ones(3)).tolist()
         spot, size, kind = rng.integers(0, SIDE, 2), int(rng.integers(5, 90)), rng.integers(5)
         if kind == 0:
-            cv2.circle(sheet, spot.tolist(), size // 2, ink, int(rng.choice([-1, 2])), cv2.LINE_AA)
+            cv2.circle(paper, spot.tolist(), size // 2, ink, int(rng.choice([-1, 2])), cv2.LINE_AA)
         elif kind == 1:
-            cv2.fillPoly(sheet, [(spot + rng.normal(0, size, (3, 2))).astype(np.int32)], ink, cv2.LINE_AA)
+            cv2.fillPoly(paper, [(spot + rng.normal(0, size, (3, 2))).astype(np.int32)], ink, cv2.LINE_AA)
         elif kind == 2:
-            cv2.line(sheet, spot.tolist(), rng.integers(0, SIDE, 2).tolist(), ink, size // 8 + 1, cv2.LINE_AA)
+            cv2.line(paper, spot.tolist(), rng.integers(0, SIDE, 2).tolist(), ink, size // 8 + 1, cv2.LINE_AA)
         elif kind == 3:
             cv2.rectangle(
-                sheet, spot.tolist(), (spot + rng.integers(4, 120, 2)).tolist(), ink, int(rng.choice([-1, 6]))
+                paper, spot.tolist(), (spot + rng.integers(4, 120, 2)).tolist(), ink, int(rng.choice([-1, 6]))
             )
         else:
             text = bytes(rng.integers(48, 122, 9).tolist()).decode()
-            cv2.putText(sheet, text, spot.tolist(), cv2.FONT_HERSHEY_SIMPLEX, size / 60, ink, 2, cv2.LINE_AA)
-    return np.asarray((sheet / 200) ** 2.2)
+            cv2.putText(paper, text, spot.tolist(), cv2.FONT_HERSHEY_SIMPLEX, size / 60, ink, 2, cv2.LINE_AA)
+    return np.asarray((paper / 200) ** 2.2)
 
 
 def _board(rng: Generator) -> Floats:
     """A printed play mat: a pattern, with borders and strips of colour that look much like a row of bricks."""
-    sheet = np.broadcast_to(_printed(rng), (SIDE, SIDE, 3)).copy()
+    paper = np.broadcast_to(_printed(rng), (SIDE, SIDE, 3)).copy()
     for _ in range(rng.integers(2, 9)):
         left, top, thick = int(rng.integers(SIDE)), int(rng.integers(SIDE)), int(rng.integers(5, 30))
         if rng.random() < 0.7:
-            sheet[max(0, top - thick) : top + 2 * thick] = 1
-            sheet[top + thick : top + thick + int(rng.integers(3, 30))] = rng.uniform(0.02, 0.1)
+            paper[max(0, top - thick) : top + 2 * thick] = 1
+            paper[top + thick : top + thick + int(rng.integers(3, 30))] = rng.uniform(0.02, 0.1)
         step = int(thick * rng.uniform(0.7, 2.2))
         for patch in range(rng.integers(2, 12)):
             start = left // 2 + patch * step
-            sheet[top : top + thick, start : start + step] = 1.2 * plastic(rng, str(rng.choice(list(SHADES)[:8])))
-        sheet = np.rot90(sheet) if rng.random() < 0.5 else sheet
-    return sheet
+            paper[top : top + thick, start : start + step] = 1.2 * plastic(rng, str(rng.choice(list(SHADES)[:8])))
+        paper = np.rot90(paper) if rng.random() < 0.5 else paper
+    return paper
 
 
 def _photo(rng: Generator) -> Floats:
@@ -155,6 +157,14 @@ def texture(number: int) -> Floats:
     """A pattern near 1 that multiplies a table's colour."""
     pattern = _MAKERS[number % len(_MAKERS)](np.random.default_rng(number)).reshape(SIDE, SIDE, -1)
     return np.ascontiguousarray(np.broadcast_to(pattern, (SIDE, SIDE, 3)), np.float32)
+
+
+@cache
+def mat() -> Floats:
+    """The printed mat in the middle of a square, with y along the rows."""
+    ink = linear(sheet(MAT_TEXELS_PER_MM)[::-1].astype(np.float32))
+    margin = (ink.shape[1] - len(ink)) // 2
+    return np.ascontiguousarray(np.pad(0.05 + 0.95 * ink, ((margin, margin), (0, 0)), "edge")[..., None].repeat(3, -1))
 
 
 @cache

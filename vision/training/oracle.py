@@ -6,7 +6,6 @@ from vision import channels
 from vision.arrays import Picture
 from vision.camera import Camera
 from vision.evidence import AS_IT_IS, Attitudes, Evidence, Window
-from vision.training.portraits import HEIGHT_PX, WIDTH_PX
 from vision.training.scene import Scene
 from vision.training.truth import COLOUR_INDEX, truth
 
@@ -16,7 +15,8 @@ class Oracle:
 
     def __init__(self, scene: Scene, cameras: list[Camera]) -> None:
         self._scene, self._cameras = scene, cameras
-        self.photos = [np.full((HEIGHT_PX, WIDTH_PX, 3), number, np.uint8) for number in range(len(cameras))]
+        width, height = np.rint(2 * cameras[0].centre_px).astype(int)
+        self.photos = [np.full((height, width, 3), number, np.uint8) for number in range(len(cameras))]
 
     def look(self, photo: Picture, window: Window, zoom: float, attitudes: Attitudes = AS_IT_IS) -> Evidence:
         camera, corner = self._cameras[photo.flat[0]], np.array(window[:2])

@@ -11,14 +11,14 @@ from PIL import Image
 
 from referee.koan import Koan, Piece
 from vision.arrays import Picture
-from vision.camera import Camera
+from vision.camera import STUD_MM, Camera
 from vision.training.koans import STYLES, random_cluster, random_colours
 from vision.training.scene import ODD, PIECE, Scene
 from vision.training.sensor import photographed
-from vision.training.staging import Stage, looking_at
+from vision.training.staging import Stage, looking_at, on_mat
 from vision.training.tracer import render
 
-WIDTH_PX, HEIGHT_PX = 640, 480
+_PLAIN_PX, _MAT_PX = (640, 480), (1152, 648)
 
 
 @dataclass(frozen=True)
@@ -31,20 +31,25 @@ class Sitting:
     lying: bool = False
     duplo: bool = False
     baseplate: bool = False
+    mat: bool = False
     odd_part: bool = False
     stones: int = 0
     posed: bool = False  # its long side faces the camera, on a pale table, and its seams are plain to see
 
+    @property
+    def size_px(self) -> tuple[int, int]:
+        return _MAT_PX if self.mat else _PLAIN_PX
 
-def random_sitting(rng: Generator, name: str) -> Sitting:
-    colours, kind = random_colours(rng), rng.random()
+
+def random_sitting(rng: Generator, name: str, mat: bool = False) -> Sitting:
+    colours, kind = random_colours(rng), rng.uniform(0.2 * mat, 1)
     if kind < 0.2:
         wall = random_cluster(rng, int(rng.integers(1, 9)), str(rng.choice(["wall", "row"])), colours)
         return Sitting(name, [wall], views=1, lying=True)
     sizes = rng.integers(1, 5, rng.integers(2, 4)) if kind < 0.3 else [min(16, 1 + int(rng.gamma(2.2, 2.2)))]
     styles = rng.choice(STYLES, len(sizes), p=[0.45, 0.22, 0.18, 0.1, 0.05])
     clusters = [random_cluster(rng, int(size), str(style), colours) for size, style in zip(sizes, styles, strict=True)]
-    return Sitting(name, clusters, duplo=rng.random() < 0.1, stones=int(rng.choice([0, 0, 1, 2])))
+    return Sitting(name, clusters, duplo=rng.random() < 0.1 and not mat, mat=mat, stones=int(rng.choice([0, 0, 1, 2])))
 
 
 def staged(rng: Generator, sitting: Sitting) -> tuple[Scene, list[Camera]]:
@@ -60,15 +65,20 @@ def staged(rng: Generator, sitting: Sitting) -> tuple[Scene, list[Camera]]:
     points = np.concatenate([stage.points(PIECE), stage.points(ODD), np.zeros((1, 3))])
     middle = (points.min(0) + points.max(0)) / 2
     radius = max(3.5, float(np.linalg.norm(points - middle, axis=1).max()))
-    focal_px = WIDTH_PX * rng.uniform(0.75, 1.2)
-    distance = radius * focal_px / (HEIGHT_PX * rng.uniform(0.3, 0.42))
+    width, height = sitting.size_px
+    focal_px = width * rng.uniform(0.75, 1.2)
+    distance = radius * focal_px / (height * rng.uniform(0.3, 0.42))
     bearing, elevation = rng.uniform(0, 360), rng.uniform(65, 90) if sitting.lying else rng.uniform(20, 46)
     scene = stage.scene(bare_table=True)
     if sitting.posed:
         bearing = rng.uniform(20, 40) * rng.choice([-1, 1])
         table = scene.table._replace(colour=np.array([0.62, 0.5, 0.36]) ** rng.uniform(0.5, 1.6))
         scene = scene._replace(table=table, finish=scene.finish._replace(seam_depth=1.0, level_seams=0.9, gap=0.018))
-    centre = np.array([WIDTH_PX, HEIGHT_PX]) / 2
+    if sitting.mat:
+        scene = on_mat(rng, scene, STUD_MM * (1 + sitting.duplo) / rng.uniform(0.94, 1))
+        distance = max(distance, focal_px / width * rng.uniform(0.9, 1.15) * 2 * scene.table.edges[1])
+        middle = middle * [0, 0, 0.5] + rng.normal(0, 1, 3)
+    centre = np.array(sitting.size_px) / 2
     bearings = [bearing + view * rng.normal(180, 12) for view in range(sitting.views)]
     cameras = [looking_at(middle, distance, b, elevation, rng.normal(0, 2), focal_px, centre) for b in bearings]
     return scene, cameras
@@ -76,7 +86,7 @@ def staged(rng: Generator, sitting: Sitting) -> tuple[Scene, list[Camera]]:
 
 def photos(rng: Generator, sitting: Sitting) -> list[Picture]:
     scene, cameras = staged(rng, sitting)
-    lights = [render(rng, scene, camera, WIDTH_PX, HEIGHT_PX) for camera in cameras]
+    lights = [render(rng, scene, camera, *sitting.size_px) for camera in cameras]
     camera_seed = rng.integers(2**32)
     return [np.rint(255 * photographed(np.random.default_rng(camera_seed), x, 0.4)).astype(np.uint8) for x in lights]
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.random import Generator
 
+from calibration.mat import PAPERS_MM
 from referee.catalogue import COLOURS
 from referee.koan import Piece
 from vision.arrays import Floats
@@ -200,6 +201,20 @@ def _table(rng: Generator, bare: bool, printed: bool) -> Table:
         rng.uniform(0.3, 1.6) if rng.random() < 0.35 else 0.0,
         log_uniform(rng, 0.04, 0.4),
     )
+
+
+def on_mat(rng: Generator, scene: Scene, stud_mm: float) -> Scene:
+    """The same scene on the printed mat, with the world's origin in the middle of its stage."""
+    width, height = np.array(PAPERS_MM["a4"]) / 2 / stud_mm
+    table = scene.table._replace(
+        texture=materials.mat(),
+        colour=rng.uniform(0.75, 0.86) * np.array([1, 1, rng.uniform(1, 1.05)]),
+        texels_per_stud=materials.MAT_TEXELS_PER_MM * stud_mm,
+        edges=np.array([-width, width, -height, height]),
+        gloss=rng.uniform(0, 0.4),
+        roughness=0.35,
+    )
+    return scene._replace(table=table)
 
 
 def _finish(rng: Generator) -> Finish:

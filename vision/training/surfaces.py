@@ -30,7 +30,8 @@ def table_albedo(table: Table, p: Vector, way: Vector) -> tuple[Vector, bool]:
     u, v = cos * p[0] + sin * p[1], cos * p[1] - sin * p[0]
     on_table = table.edges[0] < u < table.edges[1] and table.edges[2] < v < table.edges[3] and way[2] < 0
     if on_table:
-        r, g, b = _texel(table.texture, u * table.texels_per_stud + 256, v * table.texels_per_stud + 256)
+        middle = len(table.texture) / 2 - 0.5
+        r, g, b = _texel(table.texture, u * table.texels_per_stud + middle, v * table.texels_per_stud + middle)
         return (r * table.colour[0], g * table.colour[1], b * table.colour[2]), True
     r, g, b = _texel(table.floor_texture, math.atan2(way[1], way[0]) * 20 * _FLOOR_DROP, way[2] * 20 * _FLOOR_DROP)
     return (r * table.floor_colour[0], g * table.floor_colour[1], b * table.floor_colour[2]), False

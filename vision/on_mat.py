@@ -1,0 +1,61 @@
+"""What the printed mat, when it is in a photo, says of a patch of that photo."""
+
+import cv2
+import numpy as np
+
+from calibration.mat_finding import MatView
+from vision.arrays import Floats, Picture
+from vision.camera import STUD_MM
+from vision.evidence import Window
+from vision.palette import linear
+
+_USUAL_PAPER = 0.6
+_TALLEST_MM = 160.0
+_OVERHANG_MM = 30.0
+_FOOT_SLACK_MM = 6.0
+
+
+def _gains(mat: MatView) -> Floats:
+    """They make the paper neutral, and brighten it if it is dim. Dimming would turn burnt-out white to grey."""
+    paper = mat.white_at(np.zeros(2)) + 1e-3
+    return np.asarray(max(_USUAL_PAPER, paper.min()) / paper)
+
+
+def balanced(photo: Picture, mat: MatView) -> Picture:
+    """The photo as it would be in white light."""
+    levels = np.arange(256)
+    curves = [np.interp(linear(levels) * gain, linear(levels), levels) for gain in _gains(mat)]
+    return cv2.LUT(photo, np.rint(np.dstack(curves)).astype(np.uint8))
+
+
+def balanced_paper(mat: MatView, point_mm: Floats) -> Floats:
+    """The linear RGB that paper would have at a point of the balanced photo."""
+    return np.asarray(_gains(mat) * mat.white_at(np.clip(point_mm[:2], np.negative(mat.stage_mm), mat.stage_mm)))
+
+
+def stage_window(mat: MatView) -> Window:
+    """Holds all that can stand on the stage."""
+    x, y = np.add(mat.stage_mm, _OVERHANG_MM)
+    top = min(_TALLEST_MM, 0.7 * mat.position_mm[2])
+    pixels = mat.project(np.stack(np.meshgrid([-x, x], [-y, y], [0, top]), axis=-1).reshape(-1, 3))
+    (left, upper), (right, lower) = (
+        np.clip([pixels.min(axis=0), pixels.max(axis=0)], 0, mat.size_px).astype(int).tolist()
+    )
+    return left, upper, right, lower
+
+
+def foot_mm(mat: MatView, photo_points: Floats) -> Floats:
+    """Where a thing meets the table: the nearest of the spots on the table that it hides."""
+    flat = (photo_points - np.array(mat.size_px) / 2) / mat.focal_px
+    rays = np.column_stack([flat, np.ones(len(flat))]) @ mat.rotation
+    spots = mat.position_mm + rays * (mat.position_mm[2] / np.maximum(-rays[:, 2:], 1e-3))
+    away = np.linalg.norm(spots - mat.position_mm, axis=1)
+    return np.asarray(spots[away <= np.percentile(away, 8)].mean(axis=0))
+
+
+def is_on_stage(mat: MatView, photo_points: Floats) -> bool:
+    return bool((np.abs(foot_mm(mat, photo_points)[:2]) < np.add(mat.stage_mm, _FOOT_SLACK_MM)).all())
+
+
+def pitch_px(mat: MatView, point_mm: Floats) -> float:
+    return float(STUD_MM * mat.focal_px / (mat.rotation[2] @ point_mm + mat.shift_mm[2]))
