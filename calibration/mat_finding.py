@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 
 import numpy as np
 
@@ -40,6 +41,11 @@ class MatView:
     def project(self, points_mm: Floats) -> Floats:
         """From (..., 3), or (..., 2) on the table, to pixels. Pixel (0, 0) has its centre at (0.5, 0.5)."""
         return _project(self.rotation, self.shift_mm, self.focal_px, self.size_px, points_mm)
+
+    def stage_outline(self, height_mm: float = 40) -> Floats:
+        """The corners of the stage and of the space above it, in fractions of the photo's width and height."""
+        x, y = self.stage_mm
+        return self.project(np.array(list(product((-x, x), (-y, y), (0, height_mm))))) / self.size_px
 
     def white_at(self, points_mm: Floats) -> Floats:
         """The linear RGB that bare paper would have there. It passes 1 where the paper is burnt out."""

@@ -67,5 +67,5 @@ def _explain_alike(together: Reading, view: int, alone: Reading, number: int) ->
 def _is_covered(mask: Picture, covers: list[Picture], by_one: bool) -> bool:
     slack = np.ones((2 * _SLACK_PX + 1,) * 2, np.uint8)
     unions = covers if by_one and covers else [np.max([0 * mask, *covers], axis=0)]
-    bare = min(cv2.countNonZero(mask & ~cv2.dilate(union, slack)) for union in unions)
+    bare = min(int(np.count_nonzero(mask > cv2.dilate(union, slack))) for union in unions)
     return bare < max(slack.size / 2, _LEAST_SHARE * cv2.countNonZero(mask))

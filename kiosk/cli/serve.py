@@ -29,7 +29,8 @@ from referee.game.ledger import Ledger, LedgerError
 )
 @click.option("--camera", "source", metavar="SOURCE", help="pi, usb, usb:N, or a folder or video to replay.")
 @click.option("--mains", type=click.Choice([50, 60]), help="The mains frequency in Hz, so that lamps do not flicker.")
-def command(host: str, port: int, data: Path, source: str | None, mains: int | None) -> None:
+@click.option("--hands-free/--no-hands-free", default=True, help="Read what is put before the camera, unasked.")
+def command(host: str, port: int, data: Path, source: str | None, mains: int | None, hands_free: bool) -> None:
     """Run the game for a kiosk screen and the players' phones. With no camera, the kiosk offers sample pictures."""
     with ExitStack() as stack:
         try:
@@ -43,11 +44,14 @@ def command(host: str, port: int, data: Path, source: str | None, mains: int | N
             raise click.ClickException(str(error)) from None
         if source:
             from hardware.camera import Camera
+            from kiosk.rig.lookout import Lookout
 
             try:
                 venue.camera = stack.enter_context(Camera(source, mains_hz=mains))
             except ValueError as error:
                 raise click.BadParameter(str(error), param_hint="--camera") from None
+            if hands_free:
+                venue.duties.append(Lookout(venue, venue.camera).run)
         _greet(venue, listener.getsockname()[1], data)
         # Parsing and drawing run on threads, and by default keep the event loop waiting 5 ms at each of its turns.
         sys.setswitchinterval(0.0005)

@@ -2,19 +2,26 @@
 
 import asyncio
 import json
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from functools import cache
+from typing import TYPE_CHECKING
 
 from fastapi import HTTPException
 
 from kiosk.samples import SAMPLES
 from kiosk.web.access import Screen
-from kiosk.workers.looking import Look
+from kiosk.web.table import Table
+from kiosk.web.venue import Venue
+from kiosk.workers.looking import Look, Seen
 from kiosk.workers.pool import WorkerError
 from referee.catalogue import COLOURS
 from referee.game.actions import Show
+from referee.game.ledger import photo_name
 from referee.game.permissions import check
 from referee.game.values import Sighting, Source
+
+if TYPE_CHECKING:
+    from calibration.arrays import Picture
 
 MAX_PHOTO_BYTES = 30_000_000
 MAX_VIEWS = 3
@@ -27,8 +34,33 @@ def samples() -> dict[str, list[str]]:
     return {label["photos"][0]: label["photos"] for label in labels}
 
 
+async def read(
+    venue: Venue,
+    table: Table,
+    source: Source,
+    kept: Sequence[str],
+    fresh: "tuple[bytes | Picture, ...]",
+    earlier: Sighting | None = None,
+) -> Seen:
+    """`kept` names stored photos of the same koan; those that have been pruned are left out. See `Look`."""
+    stored = await asyncio.to_thread(lambda: {name: venue.ledger.photo(table.row.id, name) for name in kept})
+    colours = COLOURS if source == "sample" else table.game.box.colours
+    seen = await venue.reader.run(Look({name: jpeg for name, jpeg in stored.items() if jpeg}, fresh, colours, earlier))
+    names = (*seen.sighting.photos, *map(photo_name, seen.jpegs))
+    return Seen(seen.jpegs, seen.sighting.model_copy(update={"source": source, "photos": names}))
+
+
+async def keep(venue: Venue, table: Table, seen: Seen) -> None:
+    for jpeg in seen.jpegs:
+        await asyncio.to_thread(venue.ledger.keep_photo, table.row.id, jpeg, venue.settings.photo_budget)
+
+
 async def show(
-    screen: Screen, key: str, source: Source, files: Callable[[], Awaitable[tuple[bytes, ...]]], other_side: bool
+    screen: Screen,
+    key: str,
+    source: Source,
+    files: Callable[[], Awaitable["tuple[bytes | Picture, ...]"]],
+    other_side: bool,
 ) -> None:
     """A table has one photo in hand at a time, and `files` is not called before then, which bounds the memory."""
     table, venue = screen.table, screen.venue
@@ -39,17 +71,10 @@ async def show(
             check(table.game, screen.actor, Show(sighting=Sighting()))
             table.announce()
             moment, draft = table.history.moment, table.game.round.draft
-            earlier = draft.sighting.photos[1 - MAX_VIEWS :] if draft and other_side else ()
-            kept = await asyncio.to_thread(lambda: {name: venue.ledger.photo(table.row.id, name) for name in earlier})
-            views = {name: jpeg for name, jpeg in kept.items() if jpeg}
-            colours = COLOURS if source == "sample" else table.game.box.colours
-            seen = await venue.reader.run(Look(tuple(views.values()), await files(), colours))
-            names = [
-                await asyncio.to_thread(venue.ledger.keep_photo, table.row.id, jpeg, venue.settings.photo_budget)
-                for jpeg in seen.jpegs
-            ]
-            sighting = seen.sighting.model_copy(update={"source": source, "photos": (*views, *names)})
-            await table.act(screen.actor, key, Show(sighting=sighting), moment)
+            kept = draft.sighting.photos[1 - MAX_VIEWS :] if draft and other_side else ()
+            seen = await read(venue, table, source, kept, await files())
+            await keep(venue, table, seen)
+            await table.act(screen.actor, key, Show(sighting=seen.sighting), moment)
     except WorkerError as error:
         raise HTTPException(503, f"The reader gave up: {error}. Try again, or enter the koan by hand.") from None
     finally:

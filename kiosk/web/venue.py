@@ -3,6 +3,7 @@
 import asyncio
 import secrets
 import time
+from collections.abc import Callable, Coroutine
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -36,7 +37,10 @@ def new_code() -> str:
 
 @dataclass
 class Venue:
-    """`tickets` are the short-lived codes that each give one seat to a new phone."""
+    """`tickets` are the short-lived codes that each give one seat to a new phone.
+
+    `duties` run for as long as the server does.
+    """
 
     ledger: Ledger
     reader: Runner[Look, Seen]
@@ -44,6 +48,7 @@ class Venue:
     camera: "Camera | None" = None
     host: str = "127.0.0.1"
     solver_beat: float = SOLVER_BEAT_SECONDS
+    duties: list[Callable[[], Coroutine[None, None, None]]] = field(default_factory=list)
     tables: dict[int, Table] = field(default_factory=dict, init=False)
     reached_from_outside: bool = field(default=False, init=False)
 
@@ -51,6 +56,7 @@ class Venue:
         self.settings = Settings(self.ledger)
         self.tickets: TTLCache[str, tuple[Table, Seat]] = TTLCache(1024, TICKET_SECONDS)
         self._opening = asyncio.Lock()
+        self._on_duty: list[asyncio.Task[None]] = []
 
     async def start(self) -> None:
         self.reader.start()
@@ -58,8 +64,12 @@ class Venue:
         for row in self.ledger.open_games():
             self._seat(row).wake_solver()
         await self.new_game(CAMERA_TABLE, replacing=None)
+        self._on_duty = [asyncio.create_task(duty()) for duty in self.duties]
 
     async def close_tables(self) -> None:
+        for task in self._on_duty:
+            task.cancel()
+        await asyncio.gather(*self._on_duty, return_exceptions=True)
         for table in list(self.tables.values()):
             await table.close()
 

@@ -305,4 +305,11 @@ class Show(Value):
     sighting: Sighting
 
 
-Action = Request | Join | TakeSeat | Show
+class AddView(Value):
+    """When just judging: the latest koan, which has its stone already, has been read again with one more side."""
+
+    type: Literal["add_view"] = "add_view"
+    sighting: Sighting
+
+
+Action = Request | Join | TakeSeat | Show | AddView

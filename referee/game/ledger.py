@@ -133,7 +133,7 @@ class Ledger:
 
     def keep_photo(self, game: int, jpeg: bytes, budget: int) -> str:
         """Stores the photo, within a budget in bytes for all photos, and returns its name."""
-        name = sha256(jpeg).hexdigest()[:24]
+        name = photo_name(jpeg)
         with self._transaction() as db:
             db.execute("REPLACE INTO photos VALUES (NULL, ?, ?, ?, ?)", (game, name, len(jpeg), jpeg))
             _prune_photos(db, budget)
@@ -160,6 +160,10 @@ class Ledger:
     def save_setting(self, name: str, value: str) -> None:
         with self._transaction() as db:
             db.execute("REPLACE INTO settings VALUES (?, ?)", (name, value))
+
+
+def photo_name(jpeg: bytes) -> str:
+    return sha256(jpeg).hexdigest()[:24]
 
 
 def _prune_photos(db: sqlite3.Connection, budget: int) -> None:

@@ -23,6 +23,16 @@ def show(game: Game, action: act.Show) -> Iterator[ev.Event]:
         yield ev.Called(seat=None, mondo=False)
 
 
+def add_view(game: Game, action: act.AddView) -> Iterator[ev.Event]:
+    """A correction that needs no tap, unless only the Master can judge it or green stones would move."""
+    now, draft = game.round, first_draft(action.sighting)
+    old = now.koan(len(now.koans))
+    is_same = old.draft.koan and draft.koan and old.draft.koan.same_as(draft.koan)
+    yield ev.Drafted(draft=draft, number=old.number)
+    if verdict := verdict_on(now.secrets.rule, draft.koan, old.verdict.stone if is_same else None):
+        yield ev.CorrectionJudged(verdict=verdict, consequences=consequences(game, old, draft.koan, verdict.stone))
+
+
 def redraft(game: Game, action: act.PickCluster | act.MendKoan | act.KeepPhoto | act.Discard) -> Iterator[ev.Event]:
     draft = game.round.draft or Draft()
     match action:

@@ -107,6 +107,7 @@ _PERMITS: dict[type[act.Action], _Permit] = {
     act.Start: _Permit(("lobby", "over"), _anyone),
     act.SetRule: _Permit(("rule",), is_master),
     act.Show: _Permit(_BENCH, _at_the_bench),
+    act.AddView: _Permit(("build",), lambda game, actor: _judging(game) and actor.kind == "kiosk"),
     act.PickCluster: _Permit(_BENCH, _at_the_bench),
     act.MendKoan: _Permit(_BENCH, _at_the_bench),
     act.KeepPhoto: _Permit(_BENCH, lambda game, actor: not _house(game) and _at_the_bench(game, actor)),

@@ -63,6 +63,8 @@ def _events(game: Game, actor: Actor, action: act.Action) -> Iterable[ev.Event]:
             return [follow_ups.next_turn(game)]
         case act.Show():
             return marking.show(game, action)
+        case act.AddView():
+            return marking.add_view(game, action)
         case act.PickCluster() | act.MendKoan() | act.KeepPhoto() | act.Discard():
             return marking.redraft(game, action)
         case act.Hold():

@@ -153,5 +153,10 @@ class Evening(RuleBasedStateMachine):
 
 def test_the_stones_add_up():
     quick = settings(max_examples=60, stateful_step_count=50, deadline=None, database=None, phases=[Phase.generate])
-    run_state_machine_as_test(seed(1)(Evening), settings=quick)
-    assert set(reached) == {("mondo", 1), ("guess", -1), ("refund", 1), ("correction", 1), ("correction", -1)}
+    every_move = {("mondo", 1), ("guess", -1), ("refund", 1), ("correction", 1), ("correction", -1)}
+    # Hypothesis also draws on the constants of whatever modules are loaded, so no one seed is sure to reach them all.
+    for number in range(1, 20):
+        run_state_machine_as_test(seed(number)(Evening), settings=quick)
+        if set(reached) == every_move:
+            break
+    assert set(reached) == every_move

@@ -227,14 +227,15 @@ class Cafe:
 
 
 @contextmanager
-def serving(folder, reader=None, solver=None, **options):
-    """With stand-ins for whichever workers are not given."""
+def serving(folder, reader=None, solver=None, equip=lambda venue: None, **options):
+    """With stand-ins for whichever workers are not given. `equip` gets the venue before it starts."""
     fake_reader, fake_solver = FakeReader(), FakeSolver()
     with ExitStack() as stack:
         listener = stack.enter_context(listen("127.0.0.1", 0))
         ledger = stack.enter_context(closing(Ledger(folder / "koan.sqlite3")))
         workers = reader or InThread(partial(look, fake_reader)), solver or InThread(fake_solver)
         venue = Venue(ledger, *workers, **{"solver_beat": 0.01, **options})
+        equip(venue)
         server = Server(venue)
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()

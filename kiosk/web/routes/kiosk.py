@@ -14,12 +14,12 @@ from kiosk.web.venue import CAMERA_TABLE
 from referee.game.values import KIOSK, Value
 
 if TYPE_CHECKING:
+    from calibration.arrays import Picture
     from hardware.camera import Camera
 
 router = APIRouter()
 TheKiosk = Annotated[Screen, Depends(kiosk_screen)]
 _LIVE_SIDE, _LIVE_QUALITY = 960, 75
-_STILL_SIDE, _STILL_QUALITY = 2048, 95
 
 
 class NewGame(Value):
@@ -49,7 +49,7 @@ def _camera(screen: Screen) -> "Camera":
 @router.get("/camera.jpg")
 def live_picture(screen: TheKiosk) -> Response:
     camera = _camera(screen)
-    from kiosk.jpeg import to_jpeg  # NumPy and Pillow stay out of a server that has no camera
+    from kiosk.jpeg import to_jpeg  # NumPy and OpenCV stay out of a server that has no camera
 
     if (frame := camera.latest()) is None:
         raise HTTPException(503, camera.status.message)
@@ -60,11 +60,10 @@ def live_picture(screen: TheKiosk) -> Response:
 async def show_camera(key: Key, screen: TheKiosk, other_side: bool = False) -> Response:
     camera = _camera(screen)
     from hardware.camera import CameraError
-    from kiosk.jpeg import to_jpeg
 
-    def capture() -> tuple[bytes]:
+    def capture() -> tuple["Picture"]:
         try:
-            return (to_jpeg(camera.capture().rgb, _STILL_SIDE, _STILL_QUALITY),)
+            return (camera.capture().rgb,)
         except CameraError as error:
             raise HTTPException(503, str(error)) from None
 

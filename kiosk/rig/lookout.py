@@ -1,0 +1,57 @@
+"""Follows the camera's frames for the server: slowly while the stage is still, quickly while hands are on it."""
+
+import asyncio
+import logging
+import math
+
+from calibration.arrays import Picture
+from calibration.mat_finding import find_mat
+from hardware.camera import Camera, CameraError, Frame
+from kiosk.rig.hands_free import HandsFree
+from kiosk.web.venue import CAMERA_TABLE, Venue
+from vision.watching import STILL_SECONDS, Watcher
+
+_IDLE_SECONDS = 0.2
+_SURVEY_SECONDS = 10.0
+_log = logging.getLogger(__name__)
+
+
+class Lookout:
+    def __init__(self, venue: Venue, camera: Camera) -> None:
+        self._venue, self._camera = venue, camera
+        self._watcher = Watcher()
+        self._hands_free = HandsFree(venue)
+        self._surveyed_at = self._seen_at = -math.inf
+
+    async def run(self) -> None:
+        while True:
+            try:
+                if frame := await self._next_frame():
+                    await self.see(frame)
+            except Exception:  # one odd picture must not end the watching for the rest of the day
+                _log.exception("the stage could not be watched")
+                await asyncio.sleep(_SURVEY_SECONDS)
+
+    async def see(self, frame: Frame) -> None:
+        self._seen_at = frame.taken_at
+        if frame.taken_at - self._surveyed_at > _SURVEY_SECONDS:
+            self._surveyed_at = frame.taken_at
+            await asyncio.to_thread(self._survey, frame.rgb)
+        if settled := await asyncio.to_thread(self._watcher.see, frame.rgb, frame.taken_at):
+            self._hands_free.hold(frame.rgb, upset=settled.upset)
+        if not self._watcher.stirring:
+            await self._hands_free.offer(self._venue.tables[CAMERA_TABLE])
+
+    async def _next_frame(self) -> Frame | None:
+        if not self._watcher.stirring or self._camera.latest() is None:
+            await asyncio.sleep(_IDLE_SECONDS)
+            return self._camera.latest()
+        await asyncio.sleep(self._seen_at + STILL_SECONDS - asyncio.get_running_loop().time())
+        try:
+            return await asyncio.to_thread(self._camera.capture, 1.0)
+        except CameraError:
+            return None
+
+    def _survey(self, rgb: Picture) -> None:
+        if view := find_mat(rgb):
+            self._watcher.watch(view.stage_outline())
