@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import fields, replace
+from itertools import permutations
 from typing import Any, TypeVar
 
 from referee.rules.tree import (
@@ -107,11 +108,35 @@ def _follows(trait: Trait, known: Iterable[Trait]) -> bool:
     )
 
 
+def _is_looser(rule: Rule, known: Iterable[Rule]) -> bool:
+    """ "At least one red" adds nothing to "exactly two reds"."""
+    return (
+        isinstance(rule, Has)
+        and rule.check.kind in ("at least", "at most")
+        and any(
+            isinstance(fact, Has)
+            and fact.quantity == rule.quantity
+            and fact.check != rule.check
+            and fact.check.kind in ("one of", "between", rule.check.kind)
+            and all(map(rule.check.passes, fact.check.numbers))
+            for fact in known
+        )
+    )
+
+
 def all_of(*conditions: Condition) -> Condition:
     parts = list(dict.fromkeys(part for condition in conditions for part in conjuncts(condition)))
-    parts = [part for part in parts if not _follows(part, parts)]
+    parts = [part for part in parts if not _follows(part, parts) and not _is_looser(part, parts)]
     if NOTHING in parts:
         return NOTHING
+    for low, high in permutations([part for part in parts if isinstance(part, Has)], 2):
+        match low, high:
+            case Has(quantity, Check("at least", (m,))), Has(same, Check("at most", (n,))) if (
+                quantity == same and m <= n
+            ):
+                return all_of(
+                    *(has(quantity, between(m, n)) if part == low else part for part in parts if part != high)
+                )
     return parts[0] if len(parts) == 1 else All(tuple(parts))
 
 

@@ -14,7 +14,9 @@ if TYPE_CHECKING:
 _LONGEST_COMPLETED = 200
 _MOST_TRIES = 24
 _NUMBERS = ("two", "three", "four", "five", "six")
-# Typing is carried on from wherever its last words occur in one of these.
+_JOINING = ("and", "or", "but", "if", "then", "unless")
+_SAME_WORDS = {"brick": "piece", "block": "piece", "bricks": "pieces", "blocks": "pieces", "color": "colour"}
+# Typing is carried on only if the whole of its last clause is a stretch of one of these: half a match makes nonsense.
 _MODELS = """
 there is a COLOUR piece
 there is no COLOUR piece
@@ -53,7 +55,7 @@ some piece is on a smaller piece
 some COLOUR piece is under a COLOUR piece
 some COLOUR piece is above a COLOUR piece
 some COLOUR piece is beside a COLOUR piece
-a COLOUR brick is on top
+a COLOUR piece is on top
 the top piece is COLOUR
 the bottom piece is a SIZE
 the biggest piece is on the table
@@ -79,19 +81,23 @@ def _continuations(text: str, box: "Box | None") -> Iterator[str]:
     sizes = [f"{shape.width}x{shape.length}" for shape in reversed(box.shapes)] if box else ["2x4", "2x2"]
     fillers: dict[str, Sequence[str]] = {"COLOUR": colours, "SIZE": sizes, "NUMBER": _NUMBERS}
 
+    clause = typed[max((at + 1 for at, word in enumerate(typed) if word in _JOINING), default=0) :]
+
     def fits(word: str, slot: str) -> bool:
-        return word in fillers.get(slot, (slot,)) or (slot == "NUMBER" and word.isdecimal())
+        return _SAME_WORDS.get(word, word) in fillers.get(slot, (slot,)) or (slot == "NUMBER" and word.isdecimal())
 
     found = []
     for model in (line.split() for line in _MODELS.strip().splitlines()):
         for at, slot in enumerate(model):
             agreeing = [*map(fits, reversed(typed), reversed(model[:at])), False].index(False)
-            starts_a_clause = at == 0 and (not typed or typed[-1] in ("and", "or", "but", "if", "then", "unless"))
+            carries_on = agreeing >= len(clause) if at and (clause or begun) else at == 0 and not clause
             word = next((word for word in fillers.get(slot, (slot,)) if word.startswith(begun)), None)
-            if word and (agreeing or starts_a_clause or (begun and not typed)):
+            if word and (carries_on or agreeing == at > 1):
                 words = [word]
                 for later in model[at + 1 :]:
                     options = fillers.get(later, (later,))
                     words.append(next((option for option in options if option not in words), options[0]))
                 found.append((-agreeing, agreeing < at, text[: len(text) - len(begun)] + " ".join(words)))
-    return (whole for *_, whole in sorted(found, key=lambda option: option[:2]))
+    yield from (whole for *_, whole in sorted(found, key=lambda option: option[:2]))
+    last_words = (*colours, *sizes, "piece", "pieces", "plate", "plates", "colour", "size", "table", "top", "bottom")
+    yield from (text + word[len(begun) :] for word in last_words if begun and word.startswith(begun))

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from referee.catalogue import COLOURS
 from referee.rules import build as b
 from referee.rules import tree as t
-from referee.rules.english import words
+from referee.rules.english import chatter, words
 from referee.rules.english.chart import Chart, Match, Token, TooTangledError, cheapest
-from referee.rules.english.composing import is_absurd
+from referee.rules.english.composing import is_absurd, says_nothing
 from referee.rules.english.grammar import grammar
 from referee.rules.english.grammar.koans import EVERY_COLOUR
 from referee.rules.english.outside import outside_topic
@@ -95,16 +95,18 @@ def _nesting(text: str) -> int:
 
 
 def is_understood(text: str, box: "Box | None" = None) -> bool:
-    """Whether the text has a reading just as it is spelt. Quicker than `parse`, which also explains a failure."""
+    """Whether the text has a useful reading just as it is spelt. Quicker than `parse`, which explains a failure."""
     try:
-        return bool(_Reader(box.colours if box else COLOURS).rules(words.cut(text)))
+        rules = _Reader(box.colours if box else COLOURS).rules(words.cut(text))
+        return not all(map(says_nothing, rules))
     except (TooTangledError, _NoBoxError):
         return False
 
 
 @cache
 def _vocabulary(colours: tuple[str, ...] = COLOURS) -> frozenset[str]:
-    return words.spellings() | grammar().words | {word for colour in colours for word in colour.split()}
+    known = words.spellings() | grammar().words | chatter.vocabulary()
+    return known | {word for colour in colours for word in colour.split()}
 
 
 class _Reader:
@@ -129,14 +131,19 @@ class _Reader:
         typed = words.cut(text)
         strange = [word for word in typed if not self._knows(word)]
         rules = [] if strange else self.rules(typed)
-        if not rules and (outside := outside_topic(text)):
+        talk = [] if rules else _talk(typed)
+        if talk:
+            strange = [word for word in strange if not any(start <= word.start < end for start, end in talk)]
+            rules = [] if strange else self.rules(typed, amid_talk=True)
+        if not rules and (outside := outside_topic(_blanked(text, talk))):
             topic, span = outside
             message = f"A rule may speak only of the koan itself, and this one speaks of {topic}."
             return Parsed("outside", message=message, marked=(span,))
         mended = {word: mendings(word.text, self._vocabulary) for word in strange[:_MOST_TYPOS]}
         unknown = [word for word in strange if not mended.get(word)]
         if strange and not unknown:
-            rules = self.rules(*islice(_respellings(typed, mended), _MOST_RESPELLINGS))
+            spellings = list(islice(_respellings(typed, mended), _MOST_RESPELLINGS))
+            rules = self.rules(*spellings) or self.rules(*filter(_talk, spellings), amid_talk=True)
         if not rules:
             return self._not_understood(text, next(_respellings(typed, mended)), unknown)
         if len(rules) > MAX_READINGS:  # the ends are the plain ones: all "exactly", and all "at least"
@@ -162,10 +169,14 @@ class _Reader:
             raise TooTangledError
         return grammar().chart(tokens, self._steps)
 
-    def rules(self, *spellings: Sequence[words.Word]) -> list[t.Rule]:
-        matches = [match for spelling in spellings for match in self._matches(words.tokens(spelling, self._colours))]
+    def _tokens(self, typed: Sequence[words.Word], amid_talk: bool) -> list[Token]:
+        heard = words.heard(typed)
+        return words.tokens(chatter.set_aside(heard) if amid_talk else heard, self._colours)
+
+    def rules(self, *spellings: Sequence[words.Word], amid_talk: bool = False) -> list[t.Rule]:
+        matches = [match for spelling in spellings for match in self._matches(self._tokens(spelling, amid_talk))]
         sensible = [match for match in matches if not is_absurd(match.value)]
-        if len({match.value for match in matches}) > 1 or not sensible:
+        if len({match.value for match in matches}) > 1 or (matches and not sensible):
             # A read-back means its own rule, however else the loose grammar could take it.
             typed = [word.text for word in spellings[0]]
             for match in matches:
@@ -183,9 +194,8 @@ class _Reader:
             return self._whole(tokens)
         usual, other = (narrow, tokens) if symbols & {"plate", "plates"} else (tokens, narrow)
         matches = self._whole(usual)
-        if matches and ("fullbrick" in symbols or not _mistakes_brick(matches[0].value)):
-            return matches
-        return self._whole(other)
+        is_mistaken = "fullbrick" not in symbols and _mistakes_brick(matches[0].value) if matches else usual is narrow
+        return self._whole(other) if is_mistaken else matches
 
     def _whole(self, tokens: Sequence[Token]) -> list[Match]:
         return [match for match in self._chart(tokens)[0].get("RULE", ()) if match.end == len(tokens)]
@@ -204,17 +214,17 @@ class _Reader:
 
     def _not_understood(self, text: str, typed: Sequence[words.Word], unknown: Sequence[words.Word]) -> Parsed:
         """Suggests the rules that the longest stretches of the other words make, and marks what is left over."""
-        tokens = words.tokens([word for word in typed if word not in unknown], self._colours)
+        tokens = self._tokens([word for word in typed if word not in unknown], amid_talk=True)
         chart = self._chart(tokens)
         stretches = {(start, match.end) for start in range(len(tokens)) for match in chart[start].get("RULE", ())}
         widest = [s for s in stretches if not any(o != s and o[0] <= s[0] and s[1] <= o[1] for o in stretches)]
         widest.sort(key=lambda stretch: (stretch[0] - stretch[1], stretch))
-        rules = (self._in_box(match.value) for stretch in widest for match in cheapest(chart, "RULE", *stretch))
-        near = list(dict.fromkeys(rule for rule in rules if rule != b.some(b.ANY) and not is_absurd(rule)))[
+        rules = dict.fromkeys(match.value for stretch in widest for match in cheapest(chart, "RULE", *stretch))
+        near = [rule for rule in rules if not says_nothing(rule) and EVERY_COLOUR not in rule.walk()][
             :_MOST_SUGGESTIONS
         ]
         start, end = widest[0] if widest else (0, 0)
-        left_over = [token for token in (*tokens[:start], *tokens[end:]) if token.symbol != ","]
+        left_over = [token for token in (*tokens[:start], *tokens[end:]) if token.symbol not in (",", *chatter.MARKERS)]
         marked = _merged(text, [(word.start, word.end) for word in unknown or left_over or typed])
         quoted = ", ".join(f'"{text[first:last]}"' for first, last in marked)
         message = f"I do not know {quoted}." if unknown else f"I could not follow {quoted}."
@@ -222,6 +232,16 @@ class _Reader:
             Reading(rule, read_back(rule)) for rule in near if len(list(rule.walk())) <= _MOST_NODES_SUGGESTED
         )
         return Parsed("unknown", (), message, marked, tuple(filter(self._can_be_typed, suggestions)))
+
+
+def _talk(typed: Sequence[words.Word]) -> list[Span]:
+    return [(word.start, word.end) for word in chatter.set_aside(words.heard(typed)) if word.text in chatter.MARKERS]
+
+
+def _blanked(text: str, spans: Sequence[Span]) -> str:
+    for start, end in spans:
+        text = text[:start] + " " * (end - start) + text[end:]
+    return text
 
 
 def _respellings(

@@ -147,3 +147,19 @@ def test_completions_carry_on_from_the_text(typed, offered, box):
     found = complete(typed, box)
     assert offered in found
     assert all(whole.startswith(typed) and parse(whole, box).readings for whole in found)
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("every brick is at le", ["every brick is at least two studs long"]),
+        ("a plate on a ye", ["a plate on a yellow"]),
+        ("two reds ", []),
+    ],
+)
+def test_completions_do_not_splice_unrelated_rules(typed, offered, box):
+    assert complete(typed, box) == offered
+
+
+def test_a_rule_that_says_nothing_is_not_suggested():
+    assert parse("every piece is a shiny piece").suggestions == ()

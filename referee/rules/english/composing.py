@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from itertools import product
+from typing import get_args
 
 from referee.rules import build as b
 from referee.rules import tree as t
@@ -13,6 +14,7 @@ TOUCHING, BESIDE = t.Relation("touching"), t.Relation("beside")
 PARALLEL, CROSSWISE = t.Relation("parallel"), t.Relation("crosswise")
 ATTACHED = b.any_of(ON, UNDER)
 _INVERSES: dict[Link, Link] = {ON: UNDER, UNDER: ON, ABOVE: BELOW, BELOW: ABOVE}
+_GROUPS = {t.Distinct(feature, b.ANY) for feature in get_args(t.Feature)}
 _MOST_READINGS = 16
 
 
@@ -60,6 +62,8 @@ def _members(phrase: NounPhrase) -> NounPhrase:
 
 def exists(phrase: NounPhrase) -> list[Rule]:
     """ "There is ..." """
+    if isinstance(phrase, Phrase) and phrase.noun.members and phrase.noun.link and phrase.determiner == "plural":
+        return predicate(Phrase("some", phrase.noun._replace(link=None)), Said(mutual=phrase.noun.link))
     phrase = _members(phrase)
     if isinstance(phrase, Joined):
         return _distributed(phrase, exists)
@@ -131,6 +135,8 @@ def link_to(link: Link, phrase: NounPhrase) -> list[Trait]:
         case "any" | "the" if is_ordering(link) and noun.link is None:
             return [to_every] if phrase.determiner == "any" or noun.ranked or noun.plural else [to_every, to_some]
         case "plural" if is_ordering(link) and noun.link is None:
+            return [to_every, to_some]
+        case "mass" if isinstance(link, t.Ranked) and isinstance(other, t.Colour) and noun.link is None:
             return [to_every, to_some]
         case "share" | "only":
             return []
@@ -274,7 +280,7 @@ def _mutually(subject: Phrase, said: Said, link: Link) -> list[Rule]:
             trait = subject.noun.trait
             apart = b.some(b.all_of(trait, b.negate(t.Linked(link, None, trait))))
             return [*_each(subject, said), apart]
-        if isinstance(link, t.Alike) or (subject.determiner == "every" and said.denial == "not"):
+        if said.denial == "not" and (isinstance(link, t.Alike) or subject.determiner == "every"):
             return never + [b.negate(rule) for rule in _among(subject._replace(determiner="every"), link)[:1]]
         return never
     if said.trait == b.ANY:
@@ -344,6 +350,8 @@ def is_absurd(condition: Condition) -> bool:
     for node in condition.walk():
         if (isinstance(node, t.Every) and node.trait == b.ANY) or node == b.NOTHING:
             return True
+        if isinstance(node, t.Has) and node.check == b.SOME and node.quantity in _GROUPS:
+            return True
         if isinstance(node, t.Junction | t.Pairing) and {b.some(b.ANY), b.none(b.ANY)} & set(node.children()):
             return True
         traits = (
@@ -357,6 +365,15 @@ def is_absurd(condition: Condition) -> bool:
         if len(kinds) > len(set(kinds)):
             return True
     return False
+
+
+def says_nothing(rule: Rule) -> bool:
+    """Whether it is plainly true of every koan or of none, and so is no use as a suggestion."""
+    return (
+        is_absurd(rule)
+        or any(node in (b.some(b.ANY), b.none(b.ANY), b.ANY) for node in (rule, *b.conjuncts(rule)))
+        or (isinstance(rule, t.Every) and set(b.conjuncts(rule.trait)) <= set(b.conjuncts(rule.subject)))
+    )
 
 
 def exclusive(rule: Rule) -> Rule | None:

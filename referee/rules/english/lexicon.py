@@ -1,7 +1,7 @@
 """The many ways to spell one thing, so that the grammar needs to know only one.
 
 Each line is `what the grammar sees: what people type, ...`. The tables apply in order, longest phrase first.
-A line with nothing before the colon lists words that cannot change a rule's meaning.
+A line with nothing before the colon lists words that cannot change a rule's meaning. A full stop stands for any pause.
 """
 
 _SMALL = """zero one two three four five six seven eight nine ten
@@ -15,10 +15,12 @@ ORDINALS = {word: number for number, word in enumerate(_ORDINALS.split(), 1)}
 
 WORD_FORMS = """
 be: is, are, been, being, was, were, am, r, appears to be, seems to be
+be: b, stay, stays, remain, remains, kept, seem to be, appear to be, happens to be, end up, ends up
 have: has, having, had, contain, contains, containing, include, includes, use, uses, using, got, features, feature
 have: featuring, possess, possesses, involve, involves, involving, incorporate, incorporates, have got, has got, add
+have: keep, hav, utilise, utilises, utilize, utilizes, choose, pick, select, come in, comes in, find, finds
 be required to: is required to, are required to
-need: needs, require, requires, requiring, want, wants
+need: needs, require, requires, requiring, want, wants, just need, just needs
 must: should, shall, will, would, ought to, gotta, hafta
 can: could, may, might
 do: does, did
@@ -29,14 +31,15 @@ can not: cant, cannot, couldnt
 must not: mustnt, shouldnt, wont, wouldnt, shant
 need not: neednt
 there be: theres, therere, there exists, there exist
-that be: thats, whats
+that be: thats
 they be: theyre
 it be: it's
 it have: it's got, its got
 it must: itll
 an koan have nature: akhtbn, akhbn
 i be: im
-must: gonna, going to
+must: gonna, going to, needa, is to, are to, just has to, just have to, just got to, just gotta, just must
+must: must of, should of
 i must: id
 you have: youve
 you be: youre
@@ -45,7 +48,7 @@ nothing be: nothings
 something be: somethings
 that: which
 an: a
-and: &, aswell as, as well as, along with, together with
+and: &, aswell as, as well as, along with, together with, n
 but: yet, though, although, however, whereas
 while: whilst
 slash: /
@@ -62,7 +65,7 @@ number: #, numbers, amount, amounts, quantity, quantities, num, nr, qty, no of
 with: w, w /
 without: w / o, sans, lacks, lacking, lack of, lack, missing, absence of, free of, devoid of, avoid, avoids, excludes
 less: fewer, lesser
-piece: part, object, item, element, thing, unit, lego, lego piece, pc
+piece: part, object, item, element, thing, unit, lego, lego piece, pc, lego part
 pieces: parts, objects, items, elements, things, units, legos, lego pieces, pcs
 brick: lego brick, duplo brick
 bricks: lego bricks, duplo bricks
@@ -73,7 +76,9 @@ plates: flat pieces, flat bricks, flat blocks, flat ones, flats, lego plates, pl
 koan: structure, build, construction, model, creation, arrangement, configuration, sculpture, setup, set up, scene
 koan: whole thing, entire thing, whole koan, entire koan, whole structure, entire structure, whole build, design
 koan: combination, combo, formation, layout, building, assembly, overall koan, pattern, set
+koan: scenario, display, collection, selection, assortment, puzzle
 koans: structures, builds, constructions, models, arrangements, configurations, combinations, scenes
+koans: scenarios, layouts, formations, setups, patterns, creations, sculptures, designs, examples, sets, combos
 the koan: this koan, your koan, this structure, your structure, your build, this build
 colour: color, colours, colors, coloured, colored, colouring, coloring, hue, hues, shade, shades, col
 grey: gray
@@ -95,6 +100,7 @@ stack: stacks, tower, towers, lump, lumps, pile, piles
 cluster: clusters, group, groups, clump, clumps, island, islands, grouping, groupings
 table: ground, floor, baseplate, base plate, tabletop, table top, surface, desk, board
 touch: touches, touching, touched, contacts, contacting, meets, meet, abuts, abut, abutting, adjoins, adjoin, adjoining
+touch: touchin, bumping, kissing
 beside: next to, alongside, adjacent to, side by side with, side by side to, neighbours, neighbors, borders, border
 beside: up against, against, bordering, next too
 adjacent: neighbouring, neighboring
@@ -116,8 +122,8 @@ cross: crosses, crossing, crossed
 match: matches, matching, matched
 share: shares, sharing, shared
 differ: differs, differing, vary, varies, varying, varied
-mix: mixing, mixed, mixes
-some: some form of, some kind of, some sort of, some type of
+mix: mixing, mixed, mixes, mixture, mixtures, variation, variations, blend
+some: some form of, some kind of, some sort of, some type of, a bit of, a little bit of
 alternate: alternates, alternating, alternated
 different: diff, differently, unequal, various
 overhang: overhangs, overhanging, overhung, sticks out, stick out, sticking out, juts out, jut out, jutting out
@@ -127,6 +133,7 @@ hang: hangs, hanging, hung, dangles, dangling
 crosswise: perpendicular, crossways, at right angles, at a right angle, at 90 degrees, orthogonal, perpendicularly
 parallel: lengthwise
 run: runs, running, point, points, pointing, face, faces, facing, oriented, orientated, aligned
+run: lined up, line up, lines up, orient
 direction: directions, way, ways, orientation, orientations
 for: in order for
 to: in order to
@@ -137,20 +144,23 @@ covered: hidden, covered up, occupied
 present: included, used, needed, required, necessary, involved, there somewhere, exist, exists, essential, mandatory
 present: part of it, part of the koan, part of the structure, part of the build, part of the mix, in the picture
 present: represented, added, featured, found, compulsory
+present: presented, chosen, selected, utilised, utilized, incorporated, contained, a must, a requirement, a necessity
+present: going on, happening
 appear: appears, appearing, occur, occurs, occurring, shows up, show up
 allowed: permitted, allow
 banned: forbidden, prohibited, absent, excluded, illegal, disallowed
 exactly: precisely, exact, exacly
 only: just, solely, exclusively, purely, merely, nothing but, nothing except, nothing other than
-entirely: completely, totally, wholly, fully
+entirely: completely, totally, wholly, fully, all the way
 max: maximum, tops
 min: minimum
 odd: uneven
 every: each, every single, each and every, evry
-same: very same, exact same
-identical: exactly alike, exactly the same piece, duplicated
+same: very same, exact same, selfsame
+identical: exactly alike, exactly the same piece, duplicated, exactly identical, carbon copies
 alike: similar, uniform
 duplicate: duplicates, twin, twins, doubles, copies, copy, repeats, repetition, dupes
+duplicate: partner, counterpart, double up, duplication
 repeated: repeat, repeating, reused, duplicate of
 bigger: larger
 biggest: largest
@@ -176,7 +186,7 @@ including: counting, incl
 except: excluding, apart from, aside from, other than, besides, except for, barring, save for, with the exception of
 regardless of: regardless, irrespective of, no matter, no matter of, independent of
 matter: matters, important, relevant
-not matter: irrelevant, unimportant
+not matter: irrelevant, unimportant, immaterial, does not come into it
 look: looks, looking
 turn: turned, spin, spun, rotate, rotated, rotation, turning, spinning, rotating, rotational, rotationally
 degrees: degree, \u00b0, deg
@@ -203,7 +213,11 @@ think: feel like, guess, believe, reckon, suspect, suppose, bet
 think: say, feel, thinking, guessing, assume, thought, hypothesis
 maybe: perhaps, probably, possibly, hmm, hm, hmmm, um, umm, uh, er, well, lol, basically, simply, imo, please, pls
 maybe: apparently, definitely, actually, really, obviously, surely, oh, ah, haha, idk, hopefully
+maybe: prob, probs, prolly, def, defo, tbh, rly, ig, imho, mayb, mb, ummm, uhh, erm, eh, lmao, literally, certainly
+maybe: potentially, absolutely, specifically, plz, btw, anyway, okay so, ok so
+maybe: at some point, at any point, in some place, in any place
 rule: secret rule, hidden rule, answer, solution, secret, condition, requirement, key, theory, criteria, criterion
+rule: masters rule, masters secret rule
 you: u, we
 once: one time, 1 time, a single time
 3 times: thrice, triple
@@ -217,6 +231,41 @@ isolated: alone, loose, by itself, on its own, on their own, by themselves, free
 separate: seperate, separated, separately, apart, disconnected, unconnected, spaced out, spread out, spaced apart
 eachother: one another, each other, one and other, each others
 anything: whatever
+must be: has 2 b, have 2 b, needs 2 b, need 2 b, has 2 be, have 2 be, needs 2 be, need 2 be, got to be
+must be: must have been, had to be, should have been
+must have: got to have, needs 2 have, has 2 have
+by something: by n, x n
+number of: no . of
+something: smth, sth, somethin
+about: bout
+because: cuz, coz, cos, bc, becuase
+eg: e . g, for example, for instance
+ie: i . e, in other words, meaning, that is to say, aka, which means, meaning that
+i not know: dunno, i dunno
+let me: lemme
+stone: stones, marker, markers, pebble, pebbles, token, tokens
+in there: in there somewhere
+among: amongst, amid, amidst
+make up: makes up, account for, accounts for, making up
+seem: seems, seemed, appeared
+come apart: comes apart, falls apart, breaks apart, splits
+not an: not even one, not even a, not even a single, not so much as a
+mirror: mirrors, mirroring, reflects
+asymmetric: lopsided
+see: sees, seen, seeing, viewed
+all: just all
+what be: whats
+contact: point of contact, points of contact, connection, connections
+broken: violated
+met: satisfied, fulfilled, obeyed, followed
+exactly once: once and only once, once and once only
+the same: one and the same
+3 colour: tricolour, tricolor, tricoloured
+2 colour: bicolour, bicolor, two tone
+or both: possibly both, maybe both, or possibly both, or maybe both, or even both, or the two
+must be present: must be use, must be include
+bottom layer: ground floor, ground level
+i think: i go with, im going with, im going to go with, ill go with, i will go with, im gonna go with, ill say
 """
 
 MODALS = """
@@ -230,10 +279,19 @@ never: can never, be not allowed to, be not supposed to, not allowed to, not eve
 never: must do not, need to not, have to not, need to never, can not ever
 neednot: not have to, not need to, need not, not necessarily, not necessarily have to, not necessarily need to
 : must, have to, need to, be required to, be supposed to, be meant to, must have to
+: in every koan, in all koans, in every case, in all cases
+: in the set, in your koan, to the koan, into the koan, in any position, in any direction, in some position
+: in the picture, within it, inside it, in general
+: seem to, appear to, among them
 on: directly above, right above, immediately above, directly over, right over, straight above
 under: directly below, right below, immediately below, straight below
 above: somewhere on top of, anywhere on top of, somewhere over, anywhere over
 below: somewhere under, anywhere under
+present: piece of the cluster, piece of the koan, piece of the stack, piece of an koan, piece of the mix
+can: be allowed to, be able to
+on or under: directly above or below, directly below or above, directly on or below, directly over or under
+without: without have
+no mix of: no mix in, no difference in, no differences in
 """
 
 FILLERS = """
@@ -244,7 +302,7 @@ PHRASES = """
 on: on top of, on the top of, right on, right on top of, ontop of, stacked on, stacked on top of, attached on
 on: attached on top of, attached to the top of, stacked ontop of, made on, made on top of, on top off, stacked over
 under: on the bottom of, attached under, stacked under, right under, attached to the bottom of, covered by
-under: attached to the underside of, on the underside of, covered with, topped by, topped with, stacked below
+under: attached to the underside of, on the underside of, covered with, stacked below
 beside: right beside, on the side of, to the side of, touch the side of, at the side of
 ontop: on top, on the top, at the top, at top
 ontop: up top, on top of the stack, at the top of the stack, on top of everything
@@ -253,8 +311,10 @@ on the top layer: on the top layer, on top layer, at the top layer
 on the top piece: on the top piece, on the top brick, on the top block, on the top one
 on the bottom: at the bottom of the stack, on the bottom of the stack
 touch: in contact, in contact with, make contact, make contact with, in touch with, touch with, come into contact with
-touch: in direct contact with, have contact with, have contact, be touch by, touch by, touch up against
-on: supported by, held up by, carried by
+touch: in direct contact with, have contact with, have contact, be touch by, touch by, touch up against, touch to
+on: supported by, held up by, carried by, flat on top of
+on: balanced on, balancing on, balanced on top of, balancing on top of
+on: raised up on, raised on, lifted up on, raised up on top of, up on
 sidebyside: side by side, side to side
 atleast: at least, at the least, no less than, not less than, an min of
 atleast: min of, min, at min, at an min, at the very least
@@ -275,25 +335,41 @@ of the same colour: of its colour, of their colour
 of the same size: of its size, of their size
 an other: another
 exactly one: one and only one, only one single, an single
-exactly one: one single, only an single, exactly an single, one and one only
+exactly one: one single, only an single, exactly an single, one and one only, only the one, the one and only
+exactly one: one ( and only one ), one . and only one ., one and only one single
 no other: no further, no additional
+be: be be
+koan: koan of pieces, koan of bricks, koan of blocks
+koans: koans of pieces, koans of bricks, koans of blocks
+top piece: highest run, tallest run, top run, peak, summit
+not an: not an single, not one single
+not have an: not have an single
+never have an: never have an single
+never be an: never be an single
+without an: without an single
+exactly: no more or less than, no more and no less than, no more nor less than, neither more nor less than
+more than one: more than only one
+be only: have only as, come only as, only have as, only come as
+stacked: stacked in an stack, stacked into an stack
+anything else: anything else be there, anything else there be, anything else be present
 """
 
 # Real words within one slip of the vocabulary. They are marked as unknown, never "corrected" into another rule.
 _NOT_TYPOS = """
-add arch around back balance balanced ball beast bed bellow better blank blew blocked blur boat bridge bright brisk
-broke brow cable calf car cat center central centre chick circle clear clock close closer closest clue cm cold colder
-column columns cool core corner corners couch crown cube cubes curve curved cyan dark darker darkest dog door doors
-down drown edge edges end ending ends event ever fair fall fat fewest flag flap flip flipped float floating floats
-flock frown game gap gaps glue gold grain greed greet grown hair hall halt hear heavier heaviest heavy hole holes
-hollow house inch inches inner inside into label last later lawyer lease lest letter light lighter lightest like limb
-line lined lines link list lone lost lover mellow middle might mm mode moist move name near nearer nearest niece old
-outer outside oval oven paid pain peace pine ping pint place plain plane plant player pouch power price prick
-rad range read rear redo reed rid ride ring rod round rounded row rows safe sane save shade shake shame sharp sheer
-shiny shirt shorts shot shout side sides sight silver sink site sized slack slate slope slopes smell solid song sore
-sort squared stable stably staggered stair stairs stall star start starts step steps stick stock stocky stone stones
-stood straight stray stub stuck stuff tab tables tail talk tank tap teal tell tens thicket thing think tight tile
-tiled tiles till tilted time tin toll ton torch touchy tough towel tree trick true twos upright upside wall walls warm
-weight wheel wheels while whine whole window windows wine wire wise write
+arch arrow back balance ball band bar beast bed bellow bench better bite blank blew blind blocked blur boat bold bone
+bright brisk broke brow cable calf car cat center central centre chick circle clear clock close closer closest cm cold
+colder column columns cone cool core corner corners couch crown cube cubes curve curved cyan dark darker darkest disk
+dive dog dome door doors drown dull east ending event fair fall fat fill flag flags flap flip flipped float floating
+floats flock fork fort forth frown game gap gaps glue gold grain greed greet grown hair hall halt head hear heavier
+heaviest heavy hole holes hollow house inch inches inner invisible label lamp lane later lawyer lease leg legs lest
+letter lift light lighter lightest limb link list lock lose lost lover major mellow minor mm mode moist move name near
+nearer nearest niece offset old outer outline outside oval oven pack paid pain paint pale peace pin pine ping pint
+pipe plain plant player pole pond post pouch price prick pump rad rail range read rear redo reed rid ride ridge ring
+road rod rope rounded rows safe sample sand sane seat shake shame sharp sheer shell shiny shirt shorts shot shout
+sight silver sink site slack slate slide slope slopes slot smell snow soft song sore spine split squared stable stably
+staggered stair stairs stall star start starts step steps stock stocky stood stop store stray stub study stuff tab
+tables tail talk tank tap teal teen tens tent thicket tight tile tiled tiles till tilted tin tip tips toll ton tool
+torch touchy tough tour towel tree trees twos underground upright upside vertical wall walls warm weight wheel wheels
+whine wind window windows wine wire wise write
 """
 NOT_TYPOS = frozenset(_NOT_TYPOS.split())

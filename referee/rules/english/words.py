@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from referee.catalogue import COLOURS
@@ -19,7 +20,8 @@ _PIECES = re.compile(
     |(?P<ordinal>\d+(?:st|nd|rd|th)\b)
     |(?P<number>\d+(?:'?s\b)?)
     |(?P<word>[^\W\d_]+(?:'[^\W\d_]+)*)
-    |(?P<silent>\(s\)|(?<=\w)[-\u2010\u2011](?=\w)|["'\u201c\u201d_\ufeff\u200b-\u200d\ufe0f]|[:;]-?[)D](?!\w))
+    |(?P<silent>\(s\)|(?<=\w)[-\u2010\u2011](?=\w)|["'\u201c\u201d_\ufeff\u200b-\u200d\ufe0f]|[:;]-?[)DP](?!\w)
+        |[\U0001f600-\U0001f637\U0001f641-\U0001f644\U0001f910-\U0001f92f\U0001f937\U0001f44d\u2640\u2642])  # faces
     |(?P<pause>(?!!=)[,;.!?\u2026\u2013\u2014\n-])
     |(?P<sign>[<>=!]=|=[<>]|<>|\S)""",
     re.VERBOSE,
@@ -46,12 +48,17 @@ def cut(text: str) -> list[Word]:
     """Lower-case words, numbers and signs."""
     words = []
     for match in _PIECES.finditer(text.translate(_APOSTROPHES)):
-        piece = unicodedata.normalize("NFKC", match[0]).lower()
+        piece = unicodedata.normalize("NFKC", match[0]).lower().replace(" ", "")
         if match.lastgroup != "silent":
             plain = piece if piece == "it's" else piece.replace("'", "")
             spelt = {"range": "to", "pause": ",", "odd": f"<{piece}>"}.get(match.lastgroup or "", plain)
-            words.append(Word(spelt, *match.span()))
+            words.append(Word(_colour_of_emoji(spelt) or spelt, *match.span()))
     return words
+
+
+def _colour_of_emoji(text: str) -> str | None:
+    name = unicodedata.name(text, "").lower().split() if len(text) == 1 else []
+    return next((word for word in name if word in COLOURS), None) if name[-1:] in (["circle"], ["square"]) else None
 
 
 class _Table:
@@ -59,7 +66,7 @@ class _Table:
         self.phrases: dict[tuple[str, ...], list[str]] = {}
         for line in lines.strip().splitlines():
             seen, _, typed = line.partition(":")
-            self.phrases |= dict.fromkeys((tuple(phrase.split()) for phrase in typed.split(",")), seen.split())
+            self.phrases |= dict.fromkeys((tuple(p.replace(".", ",").split()) for p in typed.split(",")), seen.split())
             if len(seen.split()) > 1:
                 self.phrases.setdefault(tuple(seen.split()), seen.split())
         self._longest = max(map(len, self.phrases))
@@ -88,9 +95,28 @@ def spellings() -> frozenset[str]:
     return frozenset(typed | named | {"its", "them", "their", "these", "those"})
 
 
-def tokens(words: Sequence[Word], colours: Collection[str]) -> list[Token]:
-    for table in _tables():
+def heard(words: Sequence[Word]) -> Sequence[Word]:
+    """Each word or phrase in the one spelling that the grammar knows."""
+    forms, *later = _tables()
+    words = _demanding(forms.apply(words))
+    for table in later:
         words = table.apply(words)
+    return words
+
+
+def _demanding(words: Sequence[Word]) -> list[Word]:
+    """ "Any red must be ..." speaks of every red. This must be settled before "must" is dropped."""
+    texts, result = [word.text for word in words], list(words)
+    for at, text in enumerate(texts):
+        if text in ("any", "anything") and texts[at + 1 : at + 2] != ["koan"]:
+            before, after = _clause_around(texts, at)
+            if not before and re.search(r"\b(must|have to|need to)\b", " ".join(after)):
+                result[at] = words[at]._replace(text="every" if text == "any" else "everything")
+    return result
+
+
+def tokens(words: Sequence[Word], colours: Collection[str]) -> list[Token]:
+    """Of words that `heard` gave."""
     named = list(_sizes(list(_numbers_and_colours(words, colours))))
     return _tidy_commas(list(_in_context(named)))
 
@@ -154,7 +180,7 @@ def _in_context(found: Sequence[Token]) -> Iterator[Token]:
         before, after = _clause_around(symbols, at)
         meant = [token.symbol]
         match token.symbol:
-            case "can" if _LIMITING & {*before, *after}:
+            case "can" if _LIMITING & {*before, *after} and not _offers_both(after):
                 meant = []  # "there can be one red at most" demands; "there can be a red" only permits
             case "only" if "can" in (*before, *after) and after[:1] in (["one"], ["NUMERAL"]):
                 meant = ["permitted"]
@@ -167,6 +193,11 @@ def _in_context(found: Sequence[Token]) -> Iterator[Token]:
             case ":":
                 meant = ["if"] if symbols[:at] in (["white"], ["black"]) else [","]
         yield from (token._replace(symbol=symbol) for symbol in meant)
+
+
+def _offers_both(words: Sequence[str]) -> bool:
+    """ "... touching or not" """
+    return ("or", "not") in pairwise(words)
 
 
 def _means_all_pieces(earlier: Sequence[str]) -> bool:

@@ -12,20 +12,29 @@ from referee.rules.english.grammar import (
     amounts,
     asides,
     clauses,
+    comparisons,
     determiners,
+    dimensions,
+    exceptions,
+    frames,
     groups,
     koans,
+    layers,
     links,
     nouns,
     pointing_back,
     predicates,
+    presence,
     quantities,
     sentences,
+    studs,
+    symmetry,
 )
 
 
 @cache
 def grammar() -> Grammar:
     of_pieces = (amounts, nouns, determiners, links, predicates)
-    of_koans = (quantities, koans, clauses, groups, pointing_back, asides, sentences)
-    return Grammar(chain.from_iterable(part.PRODUCTIONS for part in (*of_pieces, *of_koans)))
+    of_koans = (quantities, comparisons, koans, dimensions, symmetry, studs, groups, layers)
+    of_sentences = (clauses, presence, exceptions, pointing_back, asides, sentences, frames)
+    return Grammar(chain.from_iterable(part.PRODUCTIONS for part in (*of_pieces, *of_koans, *of_sentences)))

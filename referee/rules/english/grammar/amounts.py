@@ -1,10 +1,12 @@
 """How many: "at least two", "an even number of", "more than half"."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 
 from referee.rules import build as b
 from referee.rules.english.chart import Production as P
 from referee.rules.english.phrases import Amount, Share
+from referee.rules.english.words import LARGEST_NUMBER
 from referee.rules.tree import Check, Operator
 
 
@@ -39,6 +41,10 @@ def _both(first: Amount, second: Amount) -> Amount | None:
     if checks.keys() != {"at least", "at most"} or checks["at least"] > checks["at most"]:
         return None
     return Amount(b.between(*checks["at least"], *checks["at most"]))
+
+
+def _among(numbers: Iterable[int]) -> Amount:
+    return Amount(b.exactly(*(number for number in numbers if number <= LARGEST_NUMBER)))
 
 
 PRODUCTIONS = [
@@ -117,4 +123,9 @@ PRODUCTIONS = [
     P("FACTOR", "twice|double", lambda: 2),
     P("FACTOR", "NUMERAL times", lambda n: n or None),
     P("AMOUNT", "permitted NUMBER", lambda n: [Amount(b.exactly(n)), Amount(b.at_most(n))]),
+    P("AMOUNT", "atleast one|an pair of?", lambda: Amount(b.at_least(2))),
+    P("AMOUNT", "BOUND an pair of?", lambda operator: bounded(operator, 2), 1),
+    P("VERDICT", "an power of NUMERAL", lambda n: _among(n**power for power in range(10)) if n > 1 else None),
+    P("VERDICT", "an square_number|perfect_square", lambda: _among(root * root for root in range(32))),
+    P("VERDICT", "anything|any_number but|except VERDICT", lambda amount: amount._replace(denied=not amount.denied)),
 ]

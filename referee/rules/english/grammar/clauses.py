@@ -1,4 +1,4 @@
-"""One statement about a koan, whole ("there is a red piece") or clipped ("red on blue")."""
+"""A subject and what is said of it, whole ("every red is on the table") or clipped ("red on blue")."""
 
 from referee.rules import build as b
 from referee.rules import tree as t
@@ -6,6 +6,8 @@ from referee.rules.english.chart import Production as P
 from referee.rules.english.chart import Unlikely
 from referee.rules.english.composing import (
     ON,
+    PARALLEL,
+    UNDER,
     exclusive,
     exists,
     inverse,
@@ -13,16 +15,18 @@ from referee.rules.english.composing import (
     link_to,
     predicate,
 )
-from referee.rules.english.grammar.determiners import bound_later, excepting
-from referee.rules.english.grammar.koans import colour_blind, has_only, high
+from referee.rules.english.grammar.determiners import bound_later, counted
+from referee.rules.english.grammar.dimensions import high
+from referee.rules.english.grammar.koans import without
 from referee.rules.english.grammar.nouns import PIECES
 from referee.rules.english.grammar.predicates import measuring
+from referee.rules.english.grammar.symmetry import colour_blind
 from referee.rules.english.phrases import Amount, Joined, Noun, NounPhrase, Phrase, Said
 
 ALL_PIECES = Phrase("every", PIECES)
 
 
-def _clause(subject: NounPhrase, said: Said) -> list[Unlikely]:
+def said_of(subject: NounPhrase, said: Said) -> list[Unlikely]:
     """A clipped clause is doubtful if its subject could have taken the phrase, or could be two clauses."""
     cost = 0
     if not said.has_verb and isinstance(subject, Joined) and said.mutual is None:
@@ -58,19 +62,6 @@ def _one_on_another(noun: Noun | None, link: t.Link, other: Noun) -> list[t.Rule
     )
 
 
-def _present(phrase: NounPhrase) -> list[t.Rule]:
-    is_definite = isinstance(phrase, Phrase) and phrase.determiner == "the" and not phrase.noun.ranked
-    return exists(phrase._replace(determiner="some") if is_definite and isinstance(phrase, Phrase) else phrase)
-
-
-def _absent(phrase: NounPhrase) -> list[t.Rule]:
-    """ "Red and blue are not allowed" bans each."""
-    parts = phrase.parts if isinstance(phrase, Joined) else (phrase,)
-    if all(part.determiner in ("mass", "plural", "some", "the", "any") for part in parts):
-        return [b.all_of(*(rule for part in parts for rule in exists(Phrase("no", part.noun._replace(members=())))))]
-    return [b.negate(rule) for rule in exists(phrase)]
-
-
 def _no_this_or_that(sort: Noun) -> list[t.Rule]:
     """With no noun to hold it together, "no red or blue" may be two clauses."""
     first, *rest = b.disjuncts(sort.trait)
@@ -99,18 +90,11 @@ def _inverted(link: t.Link, target: NounPhrase, phrase: NounPhrase) -> list[t.Ru
     return [rule for each in said for rule in predicate(target, each)]
 
 
-def _never(phrase: NounPhrase, said: Said) -> list[t.Rule]:
+def denied(phrase: NounPhrase, said: Said) -> list[t.Rule]:
     """ "Not every piece is red", "never red on blue" """
     if isinstance(phrase, Phrase) and phrase.determiner in ("plural", "any"):
         phrase = phrase._replace(determiner="some")
     return [b.negate(rule) for rule in predicate(phrase, said)]
-
-
-def _all_but(subject: NounPhrase, said: Said, amount: Amount) -> t.Rule | None:
-    """ "Every piece is red but one" """
-    if not isinstance(subject, Phrase) or subject.determiner != "every" or subject.noun.link or said.mutual:
-        return None
-    return b.has(t.Count(b.all_of(subject.noun.trait, b.negate(said.of_one()))), amount.check)
 
 
 def _both_ends(first: Noun, one_end: t.Trait, second: Noun, other_end: t.Trait) -> list[t.Rule]:
@@ -129,16 +113,68 @@ def _best_measures(phrase: NounPhrase, amount: Amount) -> list[t.Rule]:
     return predicate(phrase, said) if said else []
 
 
-def _is_limit(rule: t.Rule) -> bool:
-    """ "No red is allowed" is a demand; "red is allowed" is none."""
-    return all(
-        isinstance(part, t.Every) or (isinstance(part, t.Has | t.Per) and part.check != b.SOME)
-        for part in b.conjuncts(rule)
-    )
+def _so_many_of(amount: Amount, sort: Noun) -> list[t.Rule]:
+    """ "Two of red, green and blue" """
+    if len(sort.members) < 3 or not all(isinstance(member, t.Colour) for member in sort.members):
+        return []
+    return [b.has(t.Distinct("colour", sort.trait), check) for check in amount.readings()]
+
+
+def _these_colours(amount: Amount, sort: Noun) -> list[t.Rule]:
+    """ "Two colours, red and blue" """
+    if amount.check != b.exactly(len(sort.members)):
+        return []
+    (present,) = exists(Phrase("mass", sort))
+    return [b.all_of(present, b.every(b.ANY, sort.trait)), present]
+
+
+def _may_be(said: Said) -> t.Rule | None:
+    """ "Pieces can be red or blue" lists what is allowed; "pieces can be red" allows without forbidding."""
+    return b.every(b.ANY, said.trait) if isinstance(said.trait, t.Either) and said == Said(said.trait) else None
+
+
+def _alike_pair(first: NounPhrase, second: NounPhrase) -> list[t.Rule]:
+    """ "A red and a blue of the same size" """
+    if not isinstance(first, Phrase) or not isinstance(second, Phrase) or first.noun.link or second.noun.plural:
+        return []
+    link = second.noun.link
+    if link is None or isinstance(link, t.Ranked) or second.noun.other:
+        return []
+    return predicate(Joined("and", (first, second._replace(noun=second.noun._replace(link=None)))), Said(mutual=link))
+
+
+def _one_for_each(phrase: NounPhrase, link: t.Link, noun: Noun) -> list[t.Rule]:
+    """ "A blue on every red" seldom means that one blue spans them all."""
+    if (
+        link not in (ON, UNDER)
+        or noun.other
+        or not isinstance(phrase, Phrase)
+        or phrase.determiner not in ("some", "mass")
+    ):
+        return []
+    return _inverted(link, Phrase("every", noun), phrase)
+
+
+def _all_one_or_other(subject: NounPhrase, first: Said, second: Said) -> list[t.Rule]:
+    """ "The reds are all 2x2s or all 2x4s" """
+    return [b.any_of(x, y) for x in floating_all(subject, first) for y in floating_all(subject, second)]
+
+
+def _all_or_none(subject: NounPhrase, said: Said) -> list[t.Rule]:
+    if not isinstance(subject, Phrase) or subject.determiner != "every":
+        return []
+    return [b.any_of(x, y) for x in predicate(subject, said) for y in predicate(Phrase("no", subject.noun), said)]
+
+
+def _pair_that(first: NounPhrase, second: NounPhrase, link: t.Link) -> list[t.Rule]:
+    """ "A red and a blue that touch" """
+    if not isinstance(first, Phrase) or not isinstance(second, Phrase) or first.noun.trailing or second.noun.plural:
+        return []
+    return predicate(Joined("and", (first, second)), Said(mutual=link))
 
 
 PRODUCTIONS = [
-    P("CLAUSE", "SUBJECT VERB", _clause),
+    P("CLAUSE", "SUBJECT VERB", said_of),
     P("CLAUSE", "SUBJECT all|every|both VERB", floating_all),
     P(
         "CLAUSE",
@@ -166,19 +202,6 @@ PRODUCTIONS = [
     P("CLAUSE", "REGION ,? there? be PHRASE", lambda trait, phrase: predicate(phrase, Said(trait, has_verb=True)), 1),
     P("CLAUSE", "LINK PHRASE ,? there? be PHRASE", _inverted, 1),
     P("CLAUSE", "for PHRASE ,? there be PHRASE LINK it", lambda each, other, link: _inverted(link, each, other)),
-    P("_THERE", "there_be|there_to_be|you_have|you_need|you_make|i_see"),
-    P("_THERE", "there_need_be|there_need"),
-    P("CLAUSE", "_THERE THINGS present?"),
-    P("CLAUSE", "be there THINGS"),
-    P("CLAUSE", "_THERE PHRASE VERB", lambda phrase, said: None if said.has_verb else _clause(phrase, said), 1),
-    P(
-        "CLAUSE",
-        "there_be_not|there_never_be|there_be_never|there_not_be|you_never_have|you_not_have THINGS present?",
-        b.negate,
-    ),
-    P("CLAUSE", "there_be_not|there_never_be|there_be_never|you_never_have|never|not PHRASE VERB", _never, 1),
-    P("CLAUSE", "there_only_be|you_only_have|you_only_need|only_be PHRASE", has_only),
-    P("CLAUSE", "there_only_be|you_only_have AMOUNT TALLY", lambda amount, unit: b.has(unit, amount.check)),
     P("CLAUSE", "_KOAN DEEDS"),
     P("CLAUSE", "have|be _KOAN DEEDS", cost=1),
     P("CLAUSE", "be _KOAN FORM"),
@@ -189,22 +212,7 @@ PRODUCTIONS = [
     P("CLAUSE", "the? shape DEEDS", colour_blind),
     P("CLAUSE", "the? colour and the? shape DEEDS"),
     P("CLAUSE", "the? koan|koans? total? height be? VERDICT HEIGHTUNIT? high|tall?", high),
-    P("_PRESENT", "be? present|appear|there"),
-    P("_PRESENT", "be an? present"),
-    P("CLAUSE", "PHRASE all|both? _PRESENT", _present),
-    P("CLAUSE", "PHRASE be all|both present", _present),
-    P("CLAUSE", "THING _PRESENT", cost=1),
-    P("CLAUSE", "THING be? allowed", lambda rule: rule if _is_limit(rule) else None),
-    P("CLAUSE", "PHRASE be? not|never be? allowed|appear|present|there", _absent),
-    P("CLAUSE", "PHRASE be? banned|without", _absent),
-    P("CLAUSE", "THING be? banned|not_allowed", b.negate, 1),
-    P("CLAUSE", "NOUN be? present|appear TIMES", lambda noun, amount: exists(Phrase("count", noun, amount))),
     P("CLAUSE", "the? FEATURE of PHRASE be? equal|match|the_same_as|equal_to that_of? PHRASE", _feature_of),
-    P(
-        "CLAUSE",
-        "the? FEATURE of PHRASE be? equal|match|the_same_as|equal_to the FEATURE of PHRASE",
-        lambda f, x, g, y: _feature_of(f, x, y) if f == g else None,
-    ),
     P(
         "CLAUSE",
         "the? PIECEMEASURE of PHRASE be VERDICT stud?",
@@ -218,29 +226,9 @@ PRODUCTIONS = [
     P("CLAUSE", "the? DIFFERENCE be? all different|unique", lambda link: predicate(ALL_PIECES, Said(mutual=link))),
     P("CLAUSE", "( SENTENCE )"),
     P("CLAUSE", "the_pieces_all|all_of_the_pieces|the_pieces|all have|need THINGS", cost=5),
-    P("CLAUSE", "one|atleast_one of the colour|size be SORT", lambda sort: exists(Phrase("mass", sort))),
-    P("CLAUSE", "SORT be one_of_the|among_the colour|size", lambda sort: exists(Phrase("mass", sort))),
-    P(
-        "CLAUSE",
-        "the? colour|size present? be SORT",
-        lambda sort: [b.every(b.ANY, sort.trait), *exists(Phrase("mass", sort))],
-    ),
     P("CLAUSE", "one on the other", lambda: b.some(b.linked(ON)), -1),
     P("CLAUSE", "_KOAN STATE", lambda said: predicate(ALL_PIECES, said) if said.has_verb else None),
     P("CLAUSE", "STATE", lambda said: predicate(ALL_PIECES, said) if said.has_verb else None),
-    P("ALLBUT", "all|everything but|except AMOUNT", lambda amount: (amount, Noun())),
-    P("ALLBUT", "all but|except AMOUNT _OFTHE? NOUN", lambda amount, noun: (amount, noun)),
-    P("ALLBUT", "all|every _OFTHE? NOUN but|except AMOUNT", lambda noun, amount: (amount, noun)),
-    P("CLAUSE", "ALLBUT VERB", lambda both, said: _all_but(Phrase("every", both[1]), said, both[0])),
-    P("CLAUSE", "ALLBUT COMPLEMENT", lambda both, said: _all_but(Phrase("every", both[1]), said, both[0]), 1),
-    P("SAYING", "VERB"),
-    P("SAYING", "COMPLEMENT", cost=1),
-    P("CLAUSE", "SUBJECT SAYING ,? but|except AMOUNT", _all_but),
-    P(
-        "CLAUSE",
-        "SUBJECT SAYING ,? except PHRASE",
-        lambda subject, said, but: (rest := excepting(subject, but)) and predicate(rest, said),
-    ),
     P("THING", "exactly|only one of SORT", lambda sort: exclusive(b.some(sort.trait))),
     P("THING", "atleast one of SORT", lambda sort: b.some(sort.trait)),
     P(
@@ -254,8 +242,7 @@ PRODUCTIONS = [
         "an? ADJECTIVE bottom",
         lambda kind: [b.every(b.GROUNDED, kind.trait), b.some(b.all_of(kind.trait, b.GROUNDED))],
     ),
-    P("CLAUSE", "you can? see AMOUNT stud", lambda amount: b.has(t.Total("exposed", b.ANY), amount.check)),
-    P("CLAUSE", "THING without THING", lambda x, y: b.all_of(x, b.negate(y)), 2),
+    P("CLAUSE", "THING without THING", without, 2),
     P("CLAUSE", "all not ADJECTIVE", lambda kind: b.none(kind.trait)),
     P("DESCRIBED", "SORT"),
     P("DESCRIBED", "QUALITY", Noun),
@@ -274,4 +261,94 @@ PRODUCTIONS = [
         lambda _, x, y: b.all_of(b.some(x.trait), b.some(y.trait)),
     ),
     P("CLAUSE", "PHRASE be VERDICT", _best_measures, 2),
+    P("CLAUSE", "be SUBJECT COMPLEMENT", lambda subject, said: predicate(subject, said._replace(has_verb=True)), 3),
+    P(
+        "CLAUSE",
+        "be SUBJECT all|both COMPLEMENT",
+        lambda subject, said: floating_all(subject, said._replace(has_verb=True)),
+        3,
+    ),
+    P("CLAUSE", "_HAVING PHRASE to VERB", lambda subject, said: predicate(subject, said._replace(has_verb=True)), 2),
+    P(
+        "CLAUSE",
+        "for PHRASE ,? there be POSSESSED",
+        lambda each, said: predicate(each, said._replace(has_verb=True)),
+        1,
+    ),
+    P("CLAUSE", "you never|not THINGS", b.negate, 3),
+    P(
+        "CLAUSE",
+        "the|all|all_the|every PIECEMEASURE all? be all? VERDICT",
+        lambda m, a: (said := measuring(m, a)) and b.every(b.ANY, said.trait),
+        1,
+    ),
+    P("THING", "AMOUNT of the_colour? SORT", _so_many_of, 1),
+    P(
+        "THING",
+        "all NUMERAL? colour ,|(? SORT )?",
+        lambda n, sort: exists(Phrase("mass", sort)) if sort.members else None,
+    ),
+    P("THING", "AMOUNT colour ,|(? SORT )?", _these_colours, 2),
+    P("CLAUSE", "the|all|all_the? pieces|bricks|blocks can be COMPLEMENT", _may_be),
+    P("CLAUSE", "the END DEEDS", lambda end, rule: b.restricted(rule, end), 4),
+    P("DEED", "have|need the NOUN", lambda noun: None if noun.ranked or noun.link else exists(Phrase("some", noun)), 3),
+    P("THING", "one NOUN? LINKS an NOUN", _one_on_another, -1),
+    P("THING", "any number of NOUN", lambda noun: noun.link and exists(Phrase("every", noun))),
+    P("THING", "PHRASE and PHRASE", _alike_pair, -1),
+    P("OWNED", "the? FEATURE of PHRASE", lambda feature, phrase: (feature, phrase)),
+    P(
+        "OWNED",
+        "PHRASE FEATURE",
+        lambda p, feature: (feature, p) if isinstance(p, Phrase) and p.noun.ranked else None,
+        1,
+    ),
+    P(
+        "CLAUSE",
+        "OWNED be? equal|match|the_same_as|equal_to OWNED",
+        lambda x, y: _feature_of(x[0], x[1], y[1]) if x[0] == y[0] else None,
+    ),
+    P("THING", "only bricks|brick", lambda: b.every(b.ANY, b.BRICK)),
+    P("THING", "bricks only", lambda: b.every(b.ANY, b.BRICK)),
+    P(
+        "CLAUSE",
+        "SORT the? RANK",
+        lambda sort, rank: predicate(Phrase("mass", sort), Said(b.extreme(rank[0], rank[1], b.ANY), has_verb=True)),
+        4,
+    ),
+    P(
+        "THING",
+        "the? LIKENESS HEAD? be? present? throughout|for_all|for_all_of_the_pieces|for_every_piece|all_over",
+        lambda link, _: predicate(ALL_PIECES, Said(mutual=link)),
+    ),
+    P("THING", "all? SORT throughout|all_over|all_through", lambda sort: b.every(b.ANY, sort.trait)),
+    P("CLAUSE", "_KOAN be topped with|by PHRASE", lambda phrase: predicate(phrase, Said(b.TOP))),
+    P(
+        "CLAUSE",
+        "all|every? _OFTHE? long sides|side|edges VERB",
+        lambda said: predicate(ALL_PIECES, said) if said.mutual == PARALLEL else None,
+    ),
+    P("THING", "PHRASE be? LINK every NOUN", _one_for_each, -1),
+    P("CLAUSE", "SUBJECT be either? all COMPLEMENT ,? or be? all COMPLEMENT", _all_one_or_other, -1),
+    P(
+        "CLAUSE",
+        "either? all or none _OFTHE? NOUN? VERB",
+        lambda noun, said: _all_or_none(Phrase("every", noun or PIECES), said),
+    ),
+    P("CLAUSE", "either? SUBJECT VERB ,? or none of_the_pieces|of_they? be?", _all_or_none),
+    P(
+        "CLAUSE",
+        "no NUMERAL _OFTHE? NOUN VERB",
+        lambda n, noun, said: denied(counted(Amount(b.at_least(n)), noun), said) if n > 2 else None,
+    ),
+    P(
+        "THING",
+        "atmost NUMBER NOUN or|and NUMBER NOUN",
+        lambda m, x, n, y: b.all_of(*(b.has(t.Count(noun.trait), b.at_most(k)) for k, noun in ((m, x), (n, y)))),
+    ),
+    P("THING", "PHRASE and PHRASE that be? MUTUAL", _pair_that, -1),
+    P(
+        "THING",
+        "an SORT pair that be? MUTUAL",
+        lambda sort, link: predicate(Phrase("some", sort), Said(mutual=link)) if sort.members else None,
+    ),
 ]

@@ -104,6 +104,11 @@ def _joined(kind: Literal["and", "or", "nor"], *phrases: NounPhrase) -> Unlikely
     return Unlikely(Joined(kind, tuple(parts)), cost)
 
 
+def _definite(noun: Noun) -> Phrase:
+    """ "The piece on top" is the top piece."""
+    return Phrase("the", noun._replace(ranked=True) if noun.trait in (b.TOP, b.GROUNDED) else noun)
+
+
 PRODUCTIONS = [
     P("PHRASE", "the? RANK", lambda rank: Phrase("the", Noun(b.extreme(rank[0], rank[1], b.ANY), ranked=True)), 1),
     P("_OFTHE", "of? the"),
@@ -115,7 +120,7 @@ PRODUCTIONS = [
     P("PHRASE", "some NUMBER NOUN", lambda n, noun: counted(Amount(b.at_least(n)), noun)),
     P("PHRASE", "any NOUN", lambda noun: Phrase("any", noun)),
     P("PHRASE", "any NUMBER NOUN", lambda n, noun: [Phrase("every", noun), counted(Amount(b.at_least(n)), noun)]),
-    P("PHRASE", "the NOUN", lambda noun: Phrase("the", noun)),
+    P("PHRASE", "the NOUN", _definite),
     P("PHRASE", "every NOUN", lambda noun: Phrase("every", noun)),
     P("PHRASE", "every one? of the NOUN", lambda noun: Phrase("every", noun._replace(plural=False))),
     P("PHRASE", "all _OFTHE? NOUN", lambda noun: Phrase("every", noun)),
@@ -124,7 +129,7 @@ PRODUCTIONS = [
     P("PHRASE", "none|neither _OFTHE NOUN", lambda noun: Phrase("no", noun)),
     P("PHRASE", "not_an|not_one NOUN", lambda noun: Phrase("no", noun), 1),
     P("PHRASE", "only the? NOUN", lambda noun: Phrase("only", noun)),
-    P("PHRASE", "NOUN only", lambda noun: Phrase("only", noun), 1),
+    P("PHRASE", "NOUN only", lambda noun: Phrase("only", noun), 2),
     P("PHRASE", "only an NOUN", lambda noun: counted(Amount(b.exactly(1), "only"), noun)),
     P("PHRASE", "AMOUNT total? NOUN total?", counted),
     P("PHRASE", "total AMOUNT NOUN", counted),
@@ -165,7 +170,6 @@ PRODUCTIONS = [
     P("SUBJECT", "no AMOUNT", lambda amount: Phrase("no", PIECES) if amount == _BARE_TWO else None, 1),
     P("SUBJECT", "AMOUNT", lambda amount: counted(amount, Noun()), 2),
     P("SUBJECT", "SHARE", lambda share: Phrase("share", PIECES, share=share), 1),
-    P("SUBJECT", "LAYER", lambda trait: Phrase("every", Noun(trait, ranked=True))),
     P(
         "PHRASE",
         "an lone NOUN",
@@ -204,8 +208,22 @@ PRODUCTIONS = [
     P("SUBJECT", "any NUMBER", lambda n: counted(Amount(b.at_least(n)), Noun()), 2),
     P(
         "PHRASE",
-        "AMOUNT of any|some|any_one|some_one FEATURE",
-        lambda amount, f: counted(amount, Noun(link=t.Alike(f))),
+        "AMOUNT HEAD? of an|any|some|any_one|some_one FEATURE",
+        lambda amount, noun, f: (
+            counted(amount, (noun or Noun()).linked(t.Alike(f))) if amount.check != b.SOME else None
+        ),
+        1,
     ),
     P("PHRASE", "an pair of NOUN", lambda noun: noun.link and counted(Amount(b.at_least(2)), noun), -1),
+    P("_OFTHE", "of it be"),
+    P("PHRASE", "it be NOUN", lambda noun: Phrase("the", noun) if noun.plural or noun.ranked else None, 5),
+    P("PHRASE", "by NUMBER NOUN", lambda n, noun: counted(Amount(b.exactly(n), "bare"), noun), 1),
+    P("PHRASE", "NUMBER by NOUN", lambda n, noun: counted(Amount(b.exactly(n), "bare"), noun), 1),
+    P("PHRASE", "NOUN by NUMBER", lambda noun, n: counted(Amount(b.exactly(n), "bare"), noun), 1),
+    P("PHRASE", "an PAIRING pair", lambda link: counted(Amount(b.at_least(2)), Noun(link=link))),
+    P("SUBJECT", "the only NOUN", lambda noun: Phrase("every", noun) if noun.plural and noun.trait != b.ANY else None),
+    P("SUBJECT", "anything|what be STATE", lambda said: Phrase("every", Noun(said.of_one(), trailing=True)), 1),
+    P("PHRASE", "neither PHRASE ,? nor PHRASE ,? nor PHRASE", lambda *phrases: _joined("nor", *phrases)),
+    P("PHRASE", "an SORT pair", lambda sort: Phrase("some", sort) if len(sort.members) == 2 else None),
+    P("SUBJECT", "PHRASE ,|( if some|there_be_some|there_be_one|present ,|)"),
 ]

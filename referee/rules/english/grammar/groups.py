@@ -10,9 +10,12 @@ from referee.rules.english.composing import (
     predicate,
 )
 from referee.rules.english.grammar.clauses import ALL_PIECES, floating_all
-from referee.rules.english.grammar.koans import high, per
+from referee.rules.english.grammar.dimensions import high
+from referee.rules.english.grammar.koans import COLOURS, STACKS, per
 from referee.rules.english.grammar.nouns import PIECES
 from referee.rules.english.phrases import Amount, NounPhrase, Phrase, Said
+
+_LEVEL_STACKS = b.compare(t.Distinct("stack", b.TOP), "==", STACKS)
 
 
 class Groups(NamedTuple):
@@ -79,8 +82,8 @@ def _apart_in_colour(groups: Groups) -> list[t.Rule]:
 
 
 PRODUCTIONS = [
-    P("_SAME", "be? all? the? same|equal|identical|match|alike|consistent|constant"),
-    P("_DIFFERENT", "be? all? different|differ|unique|distinct"),
+    P("_SAME", "be? all|all_be? the? same|equal|identical|match|alike|consistent|constant throughout?"),
+    P("_DIFFERENT", "be? all|all_be? different|differ|unique|distinct"),
     P("CLAUSE", "all|every? _OFTHE? SAMENESS _SAME", lambda link: predicate(ALL_PIECES, Said(mutual=link))),
     P("CLAUSE", "the? SAMENESS of PHRASE _SAME", lambda link, phrase: floating_all(phrase, Said(mutual=link))),
     P("CLAUSE", "all|every _OFTHE? DIFFERENCE _DIFFERENT", lambda link: predicate(ALL_PIECES, Said(mutual=link))),
@@ -99,7 +102,6 @@ PRODUCTIONS = [
         lambda feature: b.negate(b.all_different(feature, b.ANY)),
     ),
     P("CLAUSE", "no NUMERAL FEATURE _SAME", lambda n, feature: b.all_different(feature, b.ANY) if n == 2 else None),
-    P("CLAUSE", "LAYER DEEDS", lambda trait, rule: b.restricted(rule, trait), 1),
     # Each layer, stack or colour, taken alone.
     P("GROUPS", "every|all _OFTHE? GROUPING present?", lambda feature: Groups(None, feature)),
     P("GROUPS", "an|some GROUPING", lambda feature: Groups(b.SOME, feature)),
@@ -114,7 +116,7 @@ PRODUCTIONS = [
     P("CLAUSE", "GROUPS DEEDS", _groups, 1),
     P("CLAUSE", "GROUPS be SORT", lambda groups, sort: _groups(groups, b.every(b.ANY, sort.trait))),
     P("CLAUSE", "GROUPS be? present|appear TIMES", lambda groups, amount: _groups(groups, _so_often(amount))),
-    P("CLAUSE", "GROUPS be? only present|appear TIMES", lambda groups, amount: _groups(groups, _so_often(amount))),
+    P("CLAUSE", "GROUPS be? only be? present|appear TIMES", lambda groups, amount: _groups(groups, _so_often(amount))),
     P("CLAUSE", "GROUPS be? STATE", _group_is, 1),
     P("CLAUSE", "GROUPS be? an|all? different colour", _apart_in_colour),
     P("THING", "GROUPS that? DEEDS", lambda groups, rule: _groups(groups, rule) if groups.check else None, 2),
@@ -159,12 +161,39 @@ PRODUCTIONS = [
         -1,
     ),
     P("_OFPIECES", "of pieces|bricks|blocks"),
+    P("THING", "AMOUNT per|in_every|on_every GROUPING", lambda amount, feature: per(feature, None, _so_often(amount))),
+    P(
+        "THING",
+        "GROUPS that? be? only? present|appear TIMES",
+        lambda g, amount: g.check and _groups(g, _so_often(amount)),
+        2,
+    ),
     P(
         "CLAUSE",
-        "the END be AMOUNT NOUN",
-        lambda end, amount, noun: (
-            b.has(t.Count(b.all_of(noun.trait, end)), amount.check) if noun.trait == b.ANY else None
-        ),
+        "for GROUPS ,? CLAUSE of that|the_same FEATURE",
+        lambda g, rule, f: _groups(g, rule) if f == g.feature else None,
     ),
-    P("THING", "AMOUNT per|in_every|on_every GROUPING", lambda amount, feature: per(feature, None, _so_often(amount))),
+    P(
+        "CLAUSE",
+        "for GROUPS ,? _THERE AMOUNT of_it|of_they?",
+        lambda groups, amount: _groups(groups, _so_often(amount)),
+    ),
+    P("CLAUSE", "the? layer|pieces|bricks|blocks|it alternate in? FEATURE", _alternating),
+    P("CLAUSE", "all|every|both? _OFTHE? stack be? all? the? same|equal height", lambda: _LEVEL_STACKS, -2),
+    P("CLAUSE", "all|every|both? _OFTHE? stack be? all? equally tall|high", lambda: _LEVEL_STACKS),
+    P("THING", "AMOUNT of the NUMERAL? colour", lambda a, n: [b.has(COLOURS, check) for check in a.readings()], 2),
+    P(
+        "THING",
+        "an|one|atleast_one HEAD? of every|all of? the? NUMERAL colour",
+        lambda _, n: b.has(COLOURS, b.at_least(n)),
+    ),
+    P("THING", "GROUPS TIMES", lambda groups, amount: _groups(groups, _so_often(amount)), 1),
+    P("CLAUSE", "the? FEATURE be? not|never be? mix", lambda feature: b.all_same(feature, b.ANY)),
+    P("DEED", "mix FEATURE", lambda feature: b.has(t.Distinct(feature, b.ANY), b.at_least(2)), 1),
+    P(
+        "THING",
+        "AMOUNT TALLY that? be? not attached|attached_together|attached_to_eachother",
+        lambda a, unit: b.has(unit, a.check) if unit == STACKS else None,
+        -1,
+    ),
 ]

@@ -1,64 +1,35 @@
-"""What is said of a whole koan, or of each layer or stack: "has a plate", "is two bricks high", "is symmetrical"."""
+"""What is said of a whole koan, or of each layer or stack: "has a plate", "is all red", "is made of two stacks"."""
 
-from collections.abc import Iterable
-
-from referee.catalogue import BRICK
 from referee.rules import build as b
 from referee.rules import tree as t
 from referee.rules.english.chart import Production as P
-from referee.rules.english.composing import CROSSWISE, ON, TOUCHING, exists, predicate, shared, tested
-from referee.rules.english.grammar.amounts import bounded, bounded_after
+from referee.rules.english.composing import CROSSWISE, ON, TOUCHING, exists, predicate, shared
+from referee.rules.english.grammar.comparisons import commonest
 from referee.rules.english.grammar.nouns import PIECES
-from referee.rules.english.grammar.quantities import commonest
 from referee.rules.english.phrases import Amount, Joined, Noun, NounPhrase, Phrase, Said, Share
 
-HEIGHT, LENGTH, WIDTH = t.Extent("height"), t.Extent("length"), t.Extent("width")
 LAYERS, STACKS, COLOURS = t.Distinct("layer", b.ANY), t.Distinct("stack", b.ANY), t.Distinct("colour", b.ANY)
 EVERY_COLOUR = t.Colour("every colour of the box")
-_MOST_BRICKS_HIGH = 16
-
-
-def _bricks_high(amount: Amount) -> t.Rule | None:
-    check = amount.check
-    if check.kind in ("odd", "prime"):
-        check = b.exactly(*filter(check.passes, range(1, _MOST_BRICKS_HIGH + 1)))
-    # A strict bound lies one plate, not one brick, from the number that was said.
-    slack = {"at least": 1 - BRICK, "at most": BRICK - 1}.get(check.kind, 0) * amount.strict
-    return tested(HEIGHT, amount._replace(check=t.Check(check.kind, tuple(n * BRICK + slack for n in check.numbers))))
-
-
-def high(amount: Amount | None, unit: str | None) -> list[t.Rule | None]:
-    if amount is None:
-        return []
-    readings = {"brick": _bricks_high(amount), "plate": tested(HEIGHT, amount), "layer": tested(LAYERS, amount)}
-    return [readings[unit]] if unit else [readings["brick"], readings["layer"]]
-
-
-def _across(amount: Amount | None, extents: Iterable[t.Extent]) -> list[t.Rule]:
-    return [tested(extent, amount) for extent in extents] if amount else []
-
-
-def _footprint(size: t.Size) -> t.Rule:
-    return b.all_of(b.has(LENGTH, b.exactly(size.length)), b.has(WIDTH, b.exactly(size.width)))
-
-
-def _fits(size: t.Size) -> t.Rule:
-    length = b.has(LENGTH, b.at_most(size.length))
-    return length if size.width == size.length else b.all_of(length, b.has(WIDTH, b.at_most(size.width)))
 
 
 def _made_of(phrase: NounPhrase) -> list[t.Rule]:
     parts = phrase.parts if isinstance(phrase, Joined) else (phrase,)
     only = b.every(b.ANY, b.any_of(*(part.noun.trait for part in parts)))
+    if all(part.determiner == "count" and part.amount.check.kind == "at least" for part in parts):
+        return exists(phrase)
+    if isinstance(phrase, Phrase) and phrase.noun.link:
+        so_many = b.has(t.Count(b.ANY), phrase.amount.check) if phrase.determiner == "count" else b.ANY
+        return [b.all_of(so_many, rule) for rule in exists(phrase._replace(determiner="every"))]
     if any(part.noun.link for part in parts):
-        return exists(
-            phrase._replace(determiner="every") if phrase == parts[0] and isinstance(phrase, Phrase) else phrase
-        )
+        return exists(phrase)
     if all(part.determiner in ("mass", "plural", "only", "every") for part in parts):
         return [only]
     exact = tuple(part._replace(amount=Amount(part.amount.check)) for part in parts)
     rules = exists(Joined(phrase.kind, exact) if isinstance(phrase, Joined) else exact[0])
-    return rules if all(part.noun.trait == b.ANY for part in parts) else [b.all_of(rule, only) for rule in rules]
+    if any(part.noun.trait == b.ANY for part in parts):
+        return rules
+    is_open = all(part.determiner == "some" for part in parts)  # "consists of a red" is often said for "has a red"
+    return [b.all_of(rule, only) for rule in rules] + rules * is_open
 
 
 def _all(noun: Noun) -> list[t.Rule]:
@@ -109,10 +80,6 @@ def _pairs(amount: Amount, link: t.Link) -> list[t.Rule | None]:
     ]
 
 
-def colour_blind(rule: t.Rule) -> t.Rule:
-    return b.rewrite(rule, lambda node: t.Symmetric(node.kind, False) if isinstance(node, t.Symmetric) else node)
-
-
 def has_only(phrase: NounPhrase) -> list[t.Rule]:
     if isinstance(phrase, Phrase) and phrase.determiner == "count":
         return exists(phrase._replace(amount=phrase.amount._replace(hedge="only" if phrase.amount.hedge else "")))
@@ -131,6 +98,24 @@ def _of_every_colour(amount: Amount, noun: Noun | None) -> list[t.Rule | None]:
     )
 
 
+def _group_of(rule: t.Rule) -> list[t.Rule]:
+    return [rule, t.Per("cluster", b.SOME, rule)]
+
+
+def _one_and_another(many: int, _: Noun | None, feature: t.Feature, more: int, __: Noun | None) -> list[t.Rule]:
+    """ "Two of one colour and one of another", with or without other pieces."""
+    groups = b.at_least(2) if many == more else b.SOME
+    both = b.all_of(*(t.Per(feature, groups, b.has(t.Count(b.ANY), b.exactly(n))) for n in (many, more)))
+    return [both, b.all_of(both, b.has(t.Distinct(feature, b.ANY), b.exactly(2)))]
+
+
+def without(first: t.Rule, second: t.Rule) -> t.Rule:
+    """ "Red without blue" bans blue, but "no red without blue" bans only red alone."""
+    if isinstance(first, t.Has) and first.check == b.NONE:
+        return t.Pairing("if", b.negate(first), second)
+    return b.all_of(first, b.negate(second))
+
+
 PRODUCTIONS = [
     P("_KOAN", "it|koan|koans|the_koan|an_koan|the_koans|this|the_stack|every_koan|all_koans|any_koan"),
     P("_KOAN", "the|an|all|every|all_the|all_of_the? white|valid|true koan|koans all?"),
@@ -141,12 +126,13 @@ PRODUCTIONS = [
     P("THING", "an|some? overhang", lambda: b.some(b.OVERHANGING)),
     P("THING", "no overhang", lambda: b.none(b.OVERHANGING)),
     P("THING", "AMOUNT overhang", lambda amount: [b.has(t.Count(b.OVERHANGING), check) for check in amount.readings()]),
+    P("THING", "stack the|some? pieces|bricks|blocks", lambda: [b.some(b.linked(ON)), b.has(STACKS, b.exactly(1))], 3),
     P("THING", "some? stacked", lambda: b.some(b.linked(ON)), 1),
     P("THING", "an|some|atleast_one|atleast_an stack", lambda: b.some(b.linked(ON))),
     P("THING", "no stacked|stack", lambda: b.none(b.linked(ON))),
     P("THING", "some? touch|contact", lambda: [b.some(b.linked(TOUCHING)), b.every(b.ANY, b.linked(TOUCHING))], 1),
     P("THING", "no|not touch|contact", lambda: b.none(b.linked(TOUCHING))),
-    P("THING", "an? contact between PHRASE", lambda phrase: predicate(phrase, Said(mutual=TOUCHING))),
+    P("THING", "an|some? contact between PHRASE", lambda phrase: predicate(phrase, Said(mutual=TOUCHING))),
     P("THING", "no contact between PHRASE", lambda phrase: predicate(phrase, Said(mutual=TOUCHING, denial="never"))),
     P("THING", "an? stack of PHRASE", _stack_of),
     P("THING", "an? stack of AMOUNT", lambda amount: _stack_of(Phrase("count", PIECES, amount)), 1),
@@ -170,14 +156,10 @@ PRODUCTIONS = [
             r for f in ("kind", "colour", "size") for r in exists(Phrase("count", PIECES.linked(t.Alike(f)), a))
         ],
     ),
-    P("THING", "an? mix|mixture|kind of? FEATURE", lambda feature: b.has(t.Distinct(feature, b.ANY), b.at_least(2)), 1),
-    P("THING", "an? mix|mixture of PHRASE", exists),
+    P("THING", "an? mix|kind of? FEATURE", lambda feature: b.has(t.Distinct(feature, b.ANY), b.at_least(2)), 1),
+    P("THING", "an? mix|koan of THING"),
     P("THING", "an? unique FEATURE", lambda feature: b.some(t.Linked(t.Alike(feature), b.NONE, b.ANY))),
     P("THING", "no repeated|duplicate of? FEATURE", lambda feature: b.all_different(feature, b.ANY)),
-    P("THING", "an? height of VERDICT HEIGHTUNIT?", high),
-    P("THING", "an? PARITY height", lambda check: high(Amount(check), None)),
-    P("THING", "an? SIZE footprint", _footprint),
-    P("THING", "an? square footprint", lambda: b.compare(LENGTH, "==", WIDTH)),
     P("THING", "SYMMETRY"),
     P("THING", "no SYMMETRY", b.negate),
     P(
@@ -200,99 +182,18 @@ PRODUCTIONS = [
     P("THING", "all|every _OFTHE? colour", lambda: _of_every_colour(Amount(b.SOME), None)),
     P("THING", "the? presence|existence|inclusion of THING"),
     P("THINGS", "THING"),
-    P("THINGS", "both? THINGS and|but|plus|with THING", b.all_of, 2),
+    P("THINGS", "both? THINGS and|but|plus THING", b.all_of, 2),
+    P("THINGS", "THINGS with THING", b.all_of, 3),
     P("THINGS", "THINGS , and|but? THING", b.all_of, 2),
-    P("THINGS", "THINGS ,? but_not|and_not|without|but_without THING", lambda x, y: b.all_of(x, b.negate(y)), 2),
+    P("THINGS", "THINGS ,? but_not|and_not|but_without THING", lambda x, y: b.all_of(x, b.negate(y)), 2),
+    P("THINGS", "THINGS ,? without THING", without, 2),
     P("THINGS", "either? THINGS _OR THING", either, 2),
     P("GROUPING", "PLACE"),
     P("GROUPING", "FEATURE"),
-    P("HEIGHTUNIT", "brick|bricks|block|blocks|fullbrick|fullbricks", lambda: "brick"),
-    P("HEIGHTUNIT", "plate|plates", lambda: "plate"),
-    P("HEIGHTUNIT", "layer", lambda: "layer"),
-    P("HEIGHTUNIT", "piece|pieces", lambda: ["layer", "brick"]),
-    P(
-        "SYMMETRY",
-        "mirror|reflection|reflectional|reflective|bilateral|bilaterally|line? symmetric|symmetry",
-        lambda: t.Symmetric("mirror", True),
-    ),
-    P("SYMMETRY", "an|the_same_as_the|the_same? mirror image of_itself?", lambda: t.Symmetric("mirror", True)),
-    P("SYMMETRY", "an line|plane|axis of symmetry", lambda: t.Symmetric("mirror", True)),
-    P(
-        "SYMMETRY",
-        "asymmetric|asymmetrical|asymmetry|unsymmetrical|non_symmetric",
-        lambda: t.Not(t.Symmetric("mirror", True)),
-    ),
-    P("SYMMETRY", "turn|half_turn symmetric|symmetry", lambda: t.Symmetric("half turn", True)),
-    P("SYMMETRY", "_HALFTURN turn? symmetric|symmetry", lambda: t.Symmetric("half turn", True)),
-    P(
-        "SYMMETRY",
-        "look? the_same|unchanged|identical if|after|under|by you? turn? it|it_be_turn? by? _HALFTURN turn?",
-        lambda: t.Symmetric("half turn", True),
-    ),
-    P("SYMMETRY", "look? the same in an mirror", lambda: t.Symmetric("mirror", True)),
-    P("SYMMETRY", "SYMMETRY in? shape only?", colour_blind),
-    P("_HALFTURN", "NUMERAL degrees?", lambda n: n == 180 or None),
-    P(
-        "_HALFTURN",
-        "half_round|an_half_turn|half_an_turn|half_direction_round|halfway_round|halfway_around|around|round",
-    ),
     # What a koan can be.
     P("FORM", "SYMMETRY"),
-    P("FORM", "AMOUNT HEIGHTUNIT? high|tall|in_height", high),
-    P("FORM", "AMOUNT HEIGHTUNIT? high|tall ,? AFTERBOUND", lambda a, unit, op: high(bounded_after(a, op), unit)),
-    P("FORM", "AMOUNT HEIGHTUNIT AFTERBOUND high|tall", lambda a, unit, op: high(bounded_after(a, op), unit)),
-    P("FORM", "stacked AMOUNT HEIGHTUNIT? high|tall", high),
-    P("TALLER", "taller|higher than", lambda: ">"),
-    P("TALLER", "lower than", lambda: "<"),
-    P("TALLER", "shorter than", lambda: "<", 1),
-    P("TALLER", "no TALLER", b.OPPOSITE.get),
-    P("TALLER", "atleast as tall|high as", lambda: ">="),
-    P("TALLER", "as tall|high as", lambda: "=="),
-    P("FORM", "TALLER NUMBER HEIGHTUNIT? high|tall?", lambda op, n, unit: high(bounded(op, n), unit)),
-    P("FORM", "TALLER an|exactly_one HEIGHTUNIT", lambda op, unit: high(bounded(op, 1), unit)),
-    P(
-        "FORM",
-        "TALLER it be wide",
-        lambda op: [b.compare(b.times(2, HEIGHT), op, b.times(5, side)) for side in (WIDTH, LENGTH)],
-    ),
-    P("FORM", "TALLER it be long", lambda op: b.compare(b.times(2, HEIGHT), op, b.times(5, LENGTH))),
-    P(
-        "FORM",
-        "wider|longer than it be tall|high",
-        lambda: [b.compare(b.times(5, s), ">", b.times(2, HEIGHT)) for s in (LENGTH, WIDTH)],
-    ),
-    P("FORM", "longer than it be wide", lambda: b.compare(LENGTH, ">", WIDTH)),
-    P("FORM", "as long as it be wide", lambda: b.compare(LENGTH, "==", WIDTH)),
-    P("FORM", "AMOUNT stud? long|in_length", lambda amount: tested(LENGTH, amount)),
-    P("FORM", "AMOUNT stud wide|in_width", lambda amount: tested(WIDTH, amount)),
-    P("FORM", "AMOUNT brick|bricks|block|blocks|pieces? wide", lambda amount: _across(amount, (LENGTH, WIDTH))),
-    P("FORM", "AMOUNT brick|bricks|block|blocks|pieces long", lambda amount: _across(amount, (LENGTH, WIDTH))),
-    P("FORM", "AMOUNT stud? across", lambda amount: _across(amount, (LENGTH, WIDTH))),
-    P(
-        "FORM",
-        "AMOUNT stud? across|long|wide at|on|along the longest|widest side|run?",
-        lambda amount: tested(LENGTH, amount),
-    ),
-    P(
-        "FORM",
-        "AMOUNT stud? across|wide at|on|along the narrowest|shortest side|run?",
-        lambda amount: tested(WIDTH, amount),
-    ),
-    P(
-        "FORM",
-        "RANKING NUMBER stud?",
-        lambda r, n: _across(bounded(r.operator, n), {"length": [LENGTH], "width": [WIDTH]}.get(r.measure, [])),
-    ),
-    P(
-        "FORM",
-        "fit in|inside|within|on|into|inside_of an? SIZE stud? square|area|footprint|grid|space|box|oblong?",
-        _fits,
-    ),
-    P("FORM", "very? tall|high", lambda: [b.has(HEIGHT, b.at_least(n * BRICK)) for n in (2, 3, 4)], 2),
-    P("FORM", "very? short|low", lambda: [b.has(HEIGHT, b.at_most(n * BRICK)) for n in (1, 2)], 2),
     P("FORM", "very? big", lambda: [b.has(t.Count(b.ANY), b.at_least(n)) for n in (4, 6)], 2),
     P("FORM", "very? small", lambda: [b.has(t.Count(b.ANY), b.at_most(n)) for n in (2, 3)], 2),
-    P("FORM", "very? long|wide", lambda: [b.has(LENGTH, b.at_least(n)) for n in (6, 8)], 2),
     P("FORM", "entirely? flat", lambda: [b.has(LAYERS, b.exactly(1)), b.every(b.ANY, b.PLATE)]),
     P("FORM", "monochrome", lambda: b.all_same("colour", b.ANY)),
     P("FORM", "multicoloured", lambda: b.has(COLOURS, b.at_least(2))),
@@ -332,8 +233,6 @@ PRODUCTIONS = [
         lambda amount: [b.has(t.Distinct(f, b.ANY), amount.check) for f in ("cluster", "stack")],
     ),
     P("FORM", "in AMOUNT TALLY", lambda amount, unit: b.has(unit, amount.check), 1),
-    P("SYMMETRY", "SYMMETRY in both? shape_and_colour|colour_and_shape"),
-    P("SYMMETRY", "the? same on both sides", lambda: t.Symmetric("mirror", True)),
     P("THING", "AMOUNT HEAD? in an|one stack", lambda amount, _: _stack_of(Phrase("count", PIECES, amount))),
     P(
         "THING",
@@ -341,6 +240,30 @@ PRODUCTIONS = [
         lambda f: [b.has(t.Distinct(f, b.ANY), b.exactly(2)), b.some(t.Linked(t.Alike(f), b.NONE, b.ANY))],
         -1,
     ),
-    P("CLAUSE", "the? footprint be an? SIZE", _footprint),
     P("THING", "an right angle", lambda: b.some(b.linked(CROSSWISE))),
+    P(
+        "FORM",
+        "all? attached together? in|as|into one|exactly_one piece|stack|koan|cluster",
+        lambda: b.has(STACKS, b.exactly(1)),
+    ),
+    P("DEEDS", "DEEDS not|never have THINGS", lambda x, y: b.all_of(x, b.negate(y)), 5),
+    P(
+        "THING",
+        "an cluster of AMOUNT HEAD?",
+        lambda a, noun: _group_of(b.has(t.Count((noun or Noun()).trait), a.check)),
+    ),
+    P("DEED", "come apart into|in AMOUNT separate? pieces|stack", lambda amount: b.has(STACKS, amount.check)),
+    P("THING", "NUMBER HEAD? of one FEATURE and NUMBER HEAD? of an other", _one_and_another),
+    P(
+        "THING",
+        "an|some difference|differences in FEATURE",
+        lambda feature: b.has(t.Distinct(feature, b.ANY), b.at_least(2)),
+    ),
+    P("THING", "an? all|entirely NOUN koan", _all),
+    P("FORM", "all|entirely? of|in? ONEFEATURE throughout", lambda feature: b.all_same(feature, b.ANY)),
+    P(
+        "CLAUSE",
+        "you? never|not mix NOUN and|with NOUN",
+        lambda x, y: b.negate(b.all_of(b.some(x.trait), b.some(y.trait))),
+    ),
 ]

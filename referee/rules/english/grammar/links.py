@@ -15,6 +15,7 @@ from referee.rules.english.composing import (
     PARALLEL,
     TOUCHING,
     UNDER,
+    inverse,
 )
 
 
@@ -41,7 +42,7 @@ PRODUCTIONS = [
     P("FEATURE", "kind", lambda: ["size", "shape", "kind"]),
     P("FEATURE", "exactly_kind", lambda: "kind"),
     P("FEATURE", "height", lambda: ["thickness", "layer"]),
-    P("FEATURE", "FEATURE of piece|pieces|brick|bricks|block|blocks"),
+    P("FEATURE", "FEATURE of|between_the piece|pieces|brick|bricks|block|blocks"),
     P("FEATURE", "piece|brick|block FEATURE", cost=1),
     P("PLACE", "layer", lambda: "layer"),
     P("PLACE", "stack", lambda: "stack"),
@@ -77,7 +78,7 @@ PRODUCTIONS = [
     P("LINK", "RANKING"),
     P("LINK", "on", lambda: ON),
     P("LINK", "cover|bridge", lambda: ON, 1),
-    P("LINK", "under|support", lambda: UNDER),
+    P("LINK", "under|support|topped_with|topped_by", lambda: UNDER),
     P("LINK", "above|higher_than|higher_up_than|stacked_above", lambda: ABOVE),
     P("LINK", "below|lower_than|lower_down_than", lambda: BELOW),
     P("LINK", "over", lambda: [ON, ABOVE]),
@@ -108,7 +109,7 @@ PRODUCTIONS = [
     P("LINK", "in|on|at no higher an layer than", lambda: t.Ranked("layer", "<=")),
     P("LINK", "in|on|at no lower an layer than", lambda: t.Ranked("layer", ">=")),
     P("LINKS", "LINK"),
-    P("LINKS", "both? LINKS and LINK", b.all_of, 1),
+    P("LINKS", "both? LINKS and LINK", lambda x, y: None if x == inverse(y) != y else b.all_of(x, y), 1),
     P("LINKS", "both? LINKS and|but not LINK", lambda first, second: b.all_of(first, b.negate(second)), 1),
     P("LINKS", "either? LINKS _OR LINK", b.any_of, 1),
     P("LINK", "( LINKS )"),
@@ -143,4 +144,13 @@ PRODUCTIONS = [
     P("MUTUAL", "in|on|at the_same|one|exactly_one|same PLACE", t.Alike),
     P("MUTUAL", "in|on|at different|separate PLACE", lambda place: t.Alike(place, False)),
     P("MUTUAL", "MUTUAL ,? MUTUAL", _side_by_side_and, 1),
+    P("MUTUAL", "on|at the_same|one|same|equal height", lambda: t.Alike("layer")),
+    P("MUTUAL", "on|at different height", lambda: t.Alike("layer", False)),
+    P("LINK", "on|at the same height as", lambda: t.Alike("layer")),
+    P("LINK", "on|at an different height from|to|than", lambda: t.Alike("layer", False)),
+    P("LINK", "attached", lambda: ATTACHED, 4),
+    P("LINK", "turn? sideways to|on|from|relative_to|compared_to", lambda: CROSSWISE),
+    P("MUTUAL", "share an|the_same PLACE", t.Alike),
+    P("LINK", "share an|the_same PLACE with", t.Alike),
+    P("MUTUAL", "run in? both direction", lambda: CROSSWISE),
 ]

@@ -68,7 +68,7 @@ def _ranked_pair(first: tuple[t.Measure, bool], second: tuple[t.Measure, bool], 
     return Noun(b.any_of(*members), True, members=members, ranked=True)
 
 
-def _followed(noun: Noun, said: Said) -> Unlikely | None:
+def _followed(noun: Noun, said: Said) -> Unlikely | list[Noun] | None:
     if noun.ranked and not noun.trailing and isinstance(noun.trait, t.Extreme):
         return None  # the superlative is taken last: "the biggest [piece on the table]"
     if not said.denial and is_absurd(b.all_of(noun.trait, said.trait)):
@@ -76,6 +76,10 @@ def _followed(noun: Noun, said: Said) -> Unlikely | None:
     if said.mutual is not None and not said.denial and (noun.plural or isinstance(said.mutual, t.Alike | t.Junction)):
         noun = noun.narrowed(said.trait).linked(said.mutual)
         return Unlikely(noun, 2 * noun.trailing)
+    if said.mutual is not None and said.denial and noun.plural and said.trait == b.ANY:
+        # "Pieces that do not touch": each touches nothing, or only misses one of the others.
+        apart = b.negate(t.Linked(said.mutual, None, noun.trait))
+        return [noun.narrowed(trait)._replace(trailing=True) for trait in (said.of_one(), apart)]
     return Unlikely(noun.narrowed(said.of_one())._replace(trailing=True), 2 * noun.trailing)
 
 
@@ -103,6 +107,13 @@ def outranked_by(rank: tuple[t.Measure, bool], check: t.Check, noun: Noun | None
 
 def _runner_up(place: int, rank: tuple[t.Measure, bool], noun: Noun | None) -> Noun | None:
     return outranked_by(rank, b.exactly(place - 1), noun) if place else None
+
+
+def _or_beyond(size: t.Size, ranked: t.Ranked) -> Noun | None:
+    """ "2x4 or bigger" """
+    number = {"studs": size.width * size.length, "length": size.length, "width": size.width}.get(ranked.measure)
+    bound = b.at_least if ranked.operator == ">" else b.at_most
+    return Noun(b.measured(ranked.measure, bound(number))) if number else None
 
 
 PRODUCTIONS = [
@@ -141,12 +152,14 @@ PRODUCTIONS = [
     P("ADJECTIVE", "QUALITY size?", Noun),
     P("ADJECTIVE", "overhang", lambda: Noun(b.OVERHANGING)),
     P("ADJECTIVE", "NUMBER stud", lambda n: Noun(b.measured("studs", b.exactly(n))), 1),
-    P("ADJECTIVE", "NUMBER stud? DIMENSION", lambda n, measure: Noun(b.measured(measure, b.exactly(n))), 1),
+    P("ADJECTIVE", "NUMBER stud DIMENSION", lambda n, measure: Noun(b.measured(measure, b.exactly(n))), 1),
+    P("ADJECTIVE", "NUMBER wide", lambda n: Noun(b.measured("width", b.exactly(n))), 1),
+    P("ADJECTIVE", "NUMBER long", lambda n: Noun(b.measured("length", b.exactly(n))), 2),  # or two pieces that are long
     P("ADJECTIVE", "PARITY PIECEMEASURE", lambda check, measure: Noun(b.measured(measure, check)), 1),
     P("ADJECTIVE", "PIECEMEASURE NUMBER", lambda measure, n: Noun(b.measured(measure, b.exactly(n))), 2),
     P(
         "KIND",
-        "NUMBER by n|something|anything",
+        "NUMBER by something|anything",
         lambda n: Noun(b.measured("width", b.exactly(n))) if n < 3 else None,
     ),
     P("QUALITY", "small", lambda: _vague("studs", False, 2, 4)),
@@ -244,9 +257,9 @@ PRODUCTIONS = [
         "whose PIECEMEASURE be VERDICT",
         lambda m, amount: Said(b.measured(m, amount.check), denial="not" if amount.denied else ""),
     ),
-    P("NOUN", "NOUN that? be? LINK it|itself|they", lambda noun, link: noun.linked(inverse(link)), 2),
+    P("NOUN", "NOUN that|that_be? LINK it|itself|they", lambda noun, link: noun.linked(inverse(link)), 2),
     P("NOUN", "NOUN that? it be? LINK", lambda noun, link: noun.linked(link), 2),
-    P("NOUN", "ONE that? be? LINK it|itself|they", lambda noun, link: noun.linked(inverse(link)), 1),
+    P("NOUN", "ONE that|that_be? LINK it|itself|they", lambda noun, link: noun.linked(inverse(link)), 1),
     P("NOUN", "ONE that? it be? LINK", lambda noun, link: noun.linked(link), 1),
     P("NOUN", "other FEATURE", lambda feature: Noun(plural=True, link=t.Alike(feature, False), other=True), 2),
     P("NOUN", "PARITY PIECEMEASURE", lambda check, measure: Noun(b.measured(measure, check), True), 4),
@@ -257,4 +270,18 @@ PRODUCTIONS = [
     P("NOUN", "middle HEAD", lambda noun: [noun.narrowed(trait)._replace(ranked=True) for trait in MIDDLE]),
     P("NOUN", "middle ONE", lambda noun: [noun.narrowed(trait)._replace(ranked=True) for trait in MIDDLE]),
     P("KIND", "primary colour?", lambda: Noun(b.any_of(*map(t.Colour, ("red", "yellow", "blue"))))),
+    P("NOUN", "NOUN present|there|that_be_present|you_have|it_have|that_you_have|that_it_have", cost=3),
+    P("NOUN", "NOUN that be COMPARATIVE", lambda noun, ranked: noun.linked(inverse(ranked)), 2),
+    P("NOUN", "SIZE or COMPARATIVE", _or_beyond),
+    P("NEXT", "below|under", lambda: ON),
+    P("NEXT", "above", lambda: UNDER),
+    P("NOUN", "ONE NEXT", lambda noun, link: noun.linked(link), 3),
+    P("NOUN", "HEAD NEXT", lambda noun, link: noun.linked(link), 4),
+    P("QUALITY", "only? partly|partially supported", lambda: b.OVERHANGING),
+    P("NOUN", "RANK colour", lambda rank: _ranked(rank, None), 1),
+    P("NOUN", "NOUN that_be? atleast as GRADABLE", lambda noun, measure: noun.linked(t.Ranked(measure, "<=")), 2),
+    P("NOUN", "NOUN that_be? no COMPARATIVE", lambda noun, ranked: noun.linked(inverse(b.negate(ranked))), 3),
+    P("RELATIVE", "of the|an? LIKENESS ,? but|and of? the|an? LIKENESS", lambda x, y: Said(mutual=b.all_of(x, y))),
+    P("NOUN", "other colour HEAD", lambda noun: noun._replace(link=t.Alike("colour", False), other=True), 1),
+    P("NOUN", "NOUN ( _WHICHEVER )"),
 ]

@@ -7,7 +7,10 @@ from referee.rules.english.composing import (
     PARALLEL,
     either_way,
     exists,
+    inverse,
+    link_to,
     predicate,
+    tested,
 )
 from referee.rules.english.grammar.determiners import counted
 from referee.rules.english.phrases import Amount, Joined, NounPhrase, Phrase, Said
@@ -46,7 +49,7 @@ def _and_it(phrase: NounPhrase, said: Said) -> list[t.Rule]:
 
 def _if_then_it(phrase: NounPhrase, condition: Said | None, said: Said) -> list[t.Rule]:
     """ "If a piece is red, it is on the table" """
-    if not isinstance(phrase, Phrase) or phrase.determiner not in ("some", "mass", "plural", "count"):
+    if not isinstance(phrase, Phrase) or phrase.determiner not in ("some", "any", "mass", "plural", "count"):
         return []
     noun = phrase.noun
     if condition and condition.mutual is not None and noun.plural and not condition.denial:
@@ -87,6 +90,56 @@ def _along_with(phrase: NounPhrase, *tallies: t.Quantity) -> list[t.Rule]:
     return [b.all_of(there, b.has(tally, b.at_least(2))) for there in exists(phrase) for tally in tallies]
 
 
+def _if_one_then_all(phrase: NounPhrase, said: Said) -> t.Rule | None:
+    """ "If one piece is blue, they all are" """
+    if not isinstance(phrase, Phrase) or phrase.determiner in ("no", "every", "only", "share") or phrase.noun.plural:
+        return None
+    subject, trait = phrase.noun.trait, said.of_one()
+    return t.Pairing("if", b.some(b.all_of(subject, trait)), b.every(subject, trait))
+
+
+def _than_it(subject: NounPhrase, place: t.Link, other: NounPhrase, link: t.Link) -> t.Rule | None:
+    """ "Every piece on a red one is smaller than it" """
+    if not isinstance(subject, Phrase) or not isinstance(other, Phrase) or subject.noun.link or other.noun.link:
+        return None
+    if subject.determiner not in ("every", "any", "plural", "the") or other.determiner not in ("some", "mass", "the"):
+        return None
+    return b.none(b.all_of(subject.noun.trait, b.linked(b.all_of(place, b.negate(link)), other.noun.trait)))
+
+
+def _counted_again(rule: t.Rule, amount: Amount) -> t.Rule | None:
+    """ "No more than two blues, but there must be one" """
+    if not isinstance(rule, t.Has) or (amount.hedge == "bare" and not amount.denied and rule.check.kind != "at most"):
+        return None
+    check = amount.readings()[-1]  # "never two" bans three as well
+    return b.all_of(rule, tested(rule.quantity, amount._replace(check=check)))
+
+
+def _and_to_it(phrase: NounPhrase, other: NounPhrase, link: t.Link) -> list[t.Rule]:
+    """ "There is a red and nothing is on it" """
+    return [rule for trait in link_to(inverse(link), other) for rule in _and_it(phrase, Said(trait, has_verb=True))]
+
+
+def _provided_it(subject: NounPhrase, said: Said, condition: Said) -> list[t.Rule]:
+    """ "Pieces are 2x2s if they are blue" """
+    if not isinstance(subject, Phrase) or subject.determiner not in ("every", "no", "plural", "the", "any"):
+        return []
+    noun = subject.noun.narrowed(condition.of_one())
+    return predicate(Phrase("no" if subject.determiner == "no" else "every", noun), said)
+
+
+def _unless_it(subject: NounPhrase, said: Said, exception: Said) -> list[t.Rule]:
+    return _provided_it(subject, said, Said(b.negate(exception.of_one())))
+
+
+def _so_and_to_it(phrase: NounPhrase, said: Said, other: NounPhrase, link: t.Link) -> list[t.Rule]:
+    """ "Red is on the table and blue is above it" """
+    if said.denial or said.mutual or not said.has_verb:
+        return []
+    traits = (b.all_of(said.trait, trait) for trait in link_to(inverse(link), other))
+    return [rule for trait in traits for rule in predicate(phrase, said._replace(trait=trait))]
+
+
 PRODUCTIONS = [
     P("_HAVING", "_THERE"),
     P("_HAVING", "_KOAN? have|need"),
@@ -115,4 +168,32 @@ PRODUCTIONS = [
         lambda p, said: _if_then_it(p, None, said),
     ),
     P("CLAUSE", "_HAVING? either? PHRASE ,? or AMOUNT", _or_so_many, 1),
+    P("_THATONE", "it|they|that_one|that_piece|that_brick|that_block|those_pieces|they_all|all_of_they"),
+    P("CLAUSE", "if _KOAN have PHRASE ,? then? _THATONE VERB", lambda phrase, said: _if_then_it(phrase, None, said)),
+    P("CLAUSE", "if _THERE PHRASE ,? then? _THATONE VERB", lambda phrase, said: _if_then_it(phrase, None, said), 1),
+    P("CLAUSE", "_HAVING? PHRASE ,|and|but|,_and|,_but _THATONE VERB", _and_it, 3),
+    P(
+        "CLAUSE",
+        "if PHRASE VERB ,? then? all|all_of_the_pieces|the_pieces_all|they_all|all_of_they be?",
+        _if_one_then_all,
+    ),
+    P("CLAUSE", "PHRASE LINK PHRASE be LINK it", _than_it),
+    P("CHAIN", "CHAIN ,? and|but _HAVING? AMOUNT of_they|of_the_pieces?", _counted_again, 4),
+    P(
+        "CHAIN",
+        "CHAIN ,? and|but? not|never have? AMOUNT",
+        lambda rule, a: _counted_again(rule, a._replace(denied=True)),
+        4,
+    ),
+    P("CLAUSE", "_HAVING? PHRASE ,|and|but|,_and|,_but there_be? PHRASE be? LINKS it|they", _and_to_it, 1),
+    P("CLAUSE", "SUBJECT VERB ,? unless|except_if it|they|the_pieces VERB", _unless_it),
+    P(
+        "CLAUSE",
+        "no NOUN ,? unless|except_if it|they|the_pieces VERB",
+        lambda noun, said: predicate(Phrase("every", noun), said),
+        -1,
+    ),
+    P("CLAUSE", "SUBJECT VERB ,? if it|they|the_pieces VERB", _provided_it),
+    P("CLAUSE", "PHRASE VERB ,? and|with PHRASE be? LINKS it", _so_and_to_it, 1),
+    P("CLAUSE", "PHRASE _PRESENT ,? and it|they? VERB", _and_it),
 ]

@@ -1,6 +1,7 @@
 """What is said of pieces: "is red", "touches a blue one", "are all the same size"."""
 
 from collections.abc import Callable, Iterable
+from itertools import product
 
 from referee.rules import build as b
 from referee.rules import tree as t
@@ -21,6 +22,8 @@ from referee.rules.english.grammar.amounts import bounded, bounded_after
 from referee.rules.english.grammar.nouns import MIDDLE
 from referee.rules.english.phrases import Amount, Joined, Noun, NounPhrase, Phrase, Said
 
+# "The one below it" is the next one down.
+_NEAREST: dict[t.Link | None, t.Link] = {ABOVE: ON, BELOW: UNDER}
 _SIZE_MEASURES: dict[str, Callable[[t.Size], int]] = {
     "studs": lambda size: size.width * size.length,
     "length": lambda size: size.length,
@@ -42,12 +45,16 @@ def measuring(measure: t.Measure, amount: Amount | None) -> Said | None:
 def _linked(link: t.Link, phrase: NounPhrase) -> list[Said]:
     if isinstance(phrase, Joined) or phrase.noun.other or phrase.noun.members:
         return _saying(link_to(link, phrase))
+    if phrase.determiner == "the" and not phrase.noun.plural and phrase.noun.link in _NEAREST:
+        phrase = phrase._replace(noun=phrase.noun._replace(link=_NEAREST[phrase.noun.link]))
     determiner, noun = phrase.determiner, phrase.noun
     is_comparison = isinstance(link, t.Ranked) and link.measure in _SIZE_MEASURES and determiner in ("some", "mass")
     if is_comparison and isinstance(link, t.Ranked) and isinstance(noun.trait, t.Size):
         # "Bigger than a 2x2" measures a piece; it does not ask for a 2x2 in the koan.
         said = _than(link, _SIZE_MEASURES[link.measure](noun.trait))
         return [said] if said else []
+    if determiner == "mass" and isinstance(link, t.Ranked):
+        return _saying(link_to(link, phrase))
     (to_one,), (to_each,) = (link_to(link, phrase._replace(determiner=word)) for word in ("some", "every"))
     if determiner == "the" and noun.link and not noun.plural:
         return [Said(to_one, of_every=(to_each,))]
@@ -136,6 +143,19 @@ def _only(link: t.Link, phrase: NounPhrase) -> list[Said]:
     return [Said(trait, always=True) for trait in link_to(link, Phrase("only", noun))]
 
 
+def _partnered(phrase: NounPhrase) -> list[Said]:
+    """ "Has another piece of the same colour" """
+    if not isinstance(phrase, Phrase) or not phrase.noun.link or phrase.determiner not in ("some", "no", "count"):
+        return []
+    return _saying(link_to(phrase.noun.link, phrase._replace(noun=phrase.noun._replace(link=None, other=True))))
+
+
+def _each_side(phrase: NounPhrase, first: t.Link, second: t.Link) -> list[Said]:
+    """ "A piece both above and below it" is two pieces."""
+    sides = product(link_to(first, phrase), link_to(second, phrase)) if first == inverse(second) != second else ()
+    return _saying(b.all_of(*traits) for traits in sides)
+
+
 PRODUCTIONS = [
     P("PIECEMEASURE", "length", lambda: "length"),
     P("PIECEMEASURE", "width", lambda: "width"),
@@ -177,7 +197,7 @@ PRODUCTIONS = [
     P("STATE", "ontop", lambda: Said(b.TOP)),
     P("STATE", "in|on|at LAYER", Said),
     P("STATE", "above the ORDINAL layer", lambda n: Said(b.measured("layer", b.at_least(n + 1)))),
-    P("STATE", "overhang the_edge?", lambda: Said(b.OVERHANGING)),
+    P("STATE", "overhang _THEEDGE?", lambda: Said(b.OVERHANGING)),
     P(
         "STATE",
         "hang under|below|from PHRASE",
@@ -188,11 +208,6 @@ PRODUCTIONS = [
     P("STATE", "AMOUNT stud? DIMENSION", lambda amount, measure: measuring(measure, amount)),
     P("STATE", "AMOUNT stud? DIMENSION AFTERBOUND", lambda a, m, operator: measuring(m, bounded_after(a, operator))),
     P("STATE", "NUMBER stud? long? or COMPARATIVE", lambda n, r: _than(t.Ranked(r.measure, r.operator + "="), n)),
-    P(
-        "STATE",
-        "an? SIZE or COMPARATIVE",
-        lambda size, r: _linked(t.Ranked(r.measure, r.operator + "="), Phrase("some", Noun(size))),
-    ),
     P(
         "STATE",
         "held|attached|held_on|held_down|hang_on by|with AMOUNT stud",
@@ -248,7 +263,7 @@ PRODUCTIONS = [
         lambda kind: [Said(b.linked(link, (kind or Noun()).trait)) for link in (TOUCHING, BESIDE)],
     ),
     P("POSSESSED", "an overhang", lambda: Said(b.OVERHANGING)),
-    P("POSSESSED", "POSSESSED and POSSESSED", _and, 1),
+    P("POSSESSED", "POSSESSED and|but POSSESSED", _and, 1),
     P("PLAIN", "STATE"),
     P("PLAIN", "be COMPLEMENT", _verb),
     P("PLAIN", "be all|every|both COMPLEMENT", _verb, 1),
@@ -274,4 +289,22 @@ PRODUCTIONS = [
     ),
     P("STATE", "entirely supported", lambda: Said(b.negate(b.OVERHANGING))),
     P("STATE", "in the middle", lambda: _saying(MIDDLE)),
+    P("_THEEDGE", "over|off|past|from|at|on|to? the|an|one edge|side|end"),
+    P("_THEEDGE", "out|over|in_the_air|sideways"),
+    P(
+        "STATE",
+        "overhang over|from|off|past? PHRASE",
+        lambda p: _saying(b.all_of(b.OVERHANGING, x) for x in link_to(ON, p)),
+        2,
+    ),
+    P("POSSESSED", "PHRASE", _partnered, 3),
+    P("POSSESSED", "an LIKENESS duplicate|match", lambda link: Said(b.linked(link))),
+    P("POSSESSED", "an duplicate|match of the LIKENESS", lambda link: Said(b.linked(link))),
+    P("LAYER", "the tallest|highest stack", lambda: b.any_of(b.TOP, b.linked(t.Alike("stack"), b.TOP))),
+    P("STATE", "tie for|as the? RANK", lambda rank: Said(b.extreme(rank[0], rank[1], b.ANY))),
+    P("COMPLEMENT", "of the|an? colour? SORT colour?", lambda sort: Said(sort.trait), 2),
+    P("COMPLEMENT", "the? LIKENESS piece|pieces|brick|bricks|block|blocks", lambda link: Said(mutual=link), 2),
+    P("_THEEDGE", "over|off|past|from|beyond? the_support|it_be_support"),
+    P("POSSESSED", "PHRASE both? LINK and LINK it", _each_side),
+    P("COMPLEMENT", "either? COMPLEMENT ,|or|,_or COMPLEMENT ,? or both", _or),
 ]
