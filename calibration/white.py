@@ -29,6 +29,10 @@ class White:
         return np.asarray(np.exp(_terms(points) @ self.slope + nearness @ rest / nearness.sum(axis=-1, keepdims=True)))
 
 
+def even_white(colour: Floats) -> White:
+    return White(np.zeros((1, 2)), colour[None], np.zeros((3, 3)), 0.0)
+
+
 def _terms(points_mm: Floats) -> Floats:
     return np.concatenate([np.ones_like(points_mm[..., :1]), points_mm / 100], axis=-1)
 

@@ -41,7 +41,7 @@ _USUAL_PATIENCE = Patience()
 
 
 class Camera:
-    """Safe to use from any thread. Only `capture` and `close` ever block."""
+    """Safe to use from any thread. Only `capture`, `first_frame` and `close` ever block."""
 
     def __init__(
         self,
@@ -62,6 +62,8 @@ class Camera:
         self._changed = Condition()
         self._wanted = Event()
         self._closing = Event()
+        self._has_locks = source == "pi"
+        self._relocking = Event()
         self._supervisor = Thread(target=self._supervise, name="camera supervisor", daemon=True)
 
     def __enter__(self) -> Self:
@@ -103,6 +105,20 @@ class Camera:
                 return frame
             raise CameraError(HUNG if self._status == _LIVE else self._status)
 
+    def first_frame(self) -> Frame:
+        """Waits for the camera to open, and raises `CameraError` at its first fault."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._status != _STARTING)
+            if self._frame is None:
+                raise CameraError(self._status)
+            return self._frame
+
+    def relock(self) -> None:
+        """Opens a Pi camera again, to find its focus, exposure and white balance afresh. Other cameras have no need."""
+        if self._has_locks:
+            self._relocking.set()
+            self._wanted.set()
+
     def _supervise(self) -> None:
         pause = self._patience.first_pause
         while not self._closing.is_set():
@@ -129,10 +145,13 @@ class Camera:
 
     def _stream(self, process: CameraProcess) -> None:
         seconds = self._patience.opening
+        self._relocking.clear()
         while True:
             self._wanted.clear()
             if self._closing.is_set():
-                return
+                return None
+            if self._relocking.is_set():
+                return self._publish(_STARTING)
             asked_at = monotonic()
             rgb = process.frame(seconds, give_up=self._closing)
             rgb.flags.writeable = False

@@ -16,6 +16,8 @@ SUMMARIES = {
     "deck": "List the house's rules for a box, easiest first.",
     "draw": "Print a koan file, or draw it as a picture.",
     "mat": "Write the mat, to print.",
+    "calibrate": "Aim the camera, and measure its lens and the bricks' colours.",
+    "doctor": "Check the rig, and say what to do about each fault.",
 }
 
 

@@ -24,6 +24,9 @@ class HandsFree:
         """A koan that is put down before its turn waits. Only the latest picture counts."""
         self._waiting = rgb, upset
 
+    def drop(self) -> None:
+        self._waiting = None
+
     async def offer(self, table: Table) -> None:
         if self._waiting is None or not stage.wants_koan(table.game):
             return

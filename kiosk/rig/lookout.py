@@ -4,10 +4,9 @@ import asyncio
 import logging
 import math
 
-from calibration.arrays import Picture
-from calibration.mat_finding import find_mat
 from hardware.camera import Camera, CameraError, Frame
 from kiosk.rig.hands_free import HandsFree
+from kiosk.rig.upkeep import Upkeep
 from kiosk.web.venue import CAMERA_TABLE, Venue
 from vision.watching import STILL_SECONDS, Watcher
 
@@ -17,10 +16,11 @@ _log = logging.getLogger(__name__)
 
 
 class Lookout:
-    def __init__(self, venue: Venue, camera: Camera) -> None:
+    def __init__(self, venue: Venue, camera: Camera, hands_free: bool = True) -> None:
         self._venue, self._camera = venue, camera
         self._watcher = Watcher()
-        self._hands_free = HandsFree(venue)
+        self._hands_free = HandsFree(venue) if hands_free else None
+        self._upkeep = Upkeep(venue.rig, camera)
         self._surveyed_at = self._seen_at = -math.inf
 
     async def run(self) -> None:
@@ -33,17 +33,24 @@ class Lookout:
                 await asyncio.sleep(_SURVEY_SECONDS)
 
     async def see(self, frame: Frame) -> None:
-        self._seen_at = frame.taken_at
+        self._seen_at, rig = frame.taken_at, self._venue.rig
         if frame.taken_at - self._surveyed_at > _SURVEY_SECONDS:
-            self._surveyed_at = frame.taken_at
-            await asyncio.to_thread(self._survey, frame.rgb)
-        if settled := await asyncio.to_thread(self._watcher.see, frame.rgb, frame.taken_at):
+            self._surveyed_at, notice = frame.taken_at, rig.notice
+            self._watcher.watch(await asyncio.to_thread(self._upkeep.survey, frame.rgb, frame.taken_at))
+            if rig.notice != notice:
+                self._venue.tables[CAMERA_TABLE].announce()
+        if self._hands_free is None:
+            return
+        settled = await asyncio.to_thread(self._watcher.see, frame.rgb, frame.taken_at)
+        if rig.is_being_calibrated:
+            self._hands_free.drop()
+        elif settled:
             self._hands_free.hold(frame.rgb, upset=settled.upset)
         if not self._watcher.stirring:
             await self._hands_free.offer(self._venue.tables[CAMERA_TABLE])
 
     async def _next_frame(self) -> Frame | None:
-        if not self._watcher.stirring or self._camera.latest() is None:
+        if not (self._hands_free and self._watcher.stirring) or self._camera.latest() is None:
             await asyncio.sleep(_IDLE_SECONDS)
             return self._camera.latest()
         await asyncio.sleep(self._seen_at + STILL_SECONDS - asyncio.get_running_loop().time())
@@ -51,7 +58,3 @@ class Lookout:
             return await asyncio.to_thread(self._camera.capture, 1.0)
         except CameraError:
             return None
-
-    def _survey(self, rgb: Picture) -> None:
-        if view := find_mat(rgb):
-            self._watcher.watch(view.stage_outline())

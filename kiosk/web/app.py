@@ -15,7 +15,7 @@ from starlette.requests import ClientDisconnect
 from kiosk.samples import SAMPLES
 from kiosk.web.access import Attempts, kiosk_screen, phone_screen
 from kiosk.web.guards import Guards
-from kiosk.web.routes import joining, kiosk, owner, pages
+from kiosk.web.routes import calibration, joining, kiosk, owner, pages
 from kiosk.web.routes.playing import playing_routes
 from kiosk.web.venue import Venue
 from referee.game.ledger import LedgerError
@@ -53,6 +53,7 @@ def create_app(venue: Venue) -> FastAPI:
     app.include_router(kiosk.router, prefix="/api/kiosk/{table}", tags=["kiosk"])
     app.include_router(joining.router, prefix="/api", tags=["joining"])
     app.include_router(owner.router, prefix="/api/owner", tags=["owner"])
+    app.include_router(calibration.router, prefix="/api/owner/calibration", tags=["owner"])
     app.include_router(pages.router)
     app.mount("/static", StaticFiles(directory=pages.STATIC))
     app.mount("/samples", StaticFiles(directory=SAMPLES))

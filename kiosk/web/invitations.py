@@ -4,8 +4,9 @@ from functools import lru_cache
 
 import segno
 from fastapi import Request
+from segno.helpers import make_wifi_data
 
-from kiosk.web.network import addresses_for_phones, is_loopback
+from kiosk.web.network import HOTSPOT_ADDRESS, addresses_for_phones, is_loopback
 from kiosk.web.public_view import Json
 from kiosk.web.venue import Venue
 
@@ -17,10 +18,12 @@ def invitation(request: Request, venue: Venue, code: str) -> Json:
     # An address that got this request here from another machine is known to work.
     hosts = dict.fromkeys(addresses if is_loopback(used) else [used, *addresses]) or [used]
     sites = [str(request.base_url.replace(hostname=f"[{host}]" if ":" in host else host)) for host in hosts]
+    hotspot = venue.rig.hotspot if HOTSPOT_ADDRESS in addresses else None
     return {
         "code": code,
         # The code goes in the fragment, which no browser sends or passes on.
         "links": [{"site": site, "url": (url := f"{site}join#{code}"), "qr": _qr(url)} for site in sites],
+        "wifi": hotspot and {**hotspot._asdict(), "qr": _qr(make_wifi_data(*hotspot, security="WPA"))},
         "on_a_network": bool(addresses),
         "reached": venue.reached_from_outside,
     }

@@ -6,6 +6,8 @@ from ipaddress import IPv4Address, ip_address
 import ifaddr
 from cachetools.func import ttl_cache
 
+HOTSPOT_ADDRESS = "10.42.0.1"  # NetworkManager's, and the only one that phones on that hotspot are sure to reach
+
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "tap", "utun", "tailscale", "wg", "zt")
 _VIRTUAL_WORDS = ("virtual", "vpn", "hyper-v")  # Windows describes an adapter, where the others name it
 
@@ -37,5 +39,6 @@ def _interface_addresses() -> list[str]:
         virtual = name.startswith(_VIRTUAL) or any(word in name for word in _VIRTUAL_WORDS)
         for address in (IPv4Address(ip.ip) for ip in adapter.ips if ip.is_IPv4):
             if not address.is_loopback:
-                ranked.append((address.is_link_local, virtual, not address.is_private, str(address)))
+                is_hotspot = str(address) == HOTSPOT_ADDRESS
+                ranked.append((not is_hotspot, address.is_link_local, virtual, not address.is_private, str(address)))
     return [address for *_, address in sorted(ranked)]

@@ -45,7 +45,9 @@ async def read(
     """`kept` names stored photos of the same koan; those that have been pruned are left out. See `Look`."""
     stored = await asyncio.to_thread(lambda: {name: venue.ledger.photo(table.row.id, name) for name in kept})
     colours = COLOURS if source == "sample" else table.game.box.colours
-    seen = await venue.reader.run(Look({name: jpeg for name, jpeg in stored.items() if jpeg}, fresh, colours, earlier))
+    views = {name: jpeg for name, jpeg in stored.items() if jpeg}
+    profile = venue.rig.profile if source == "camera" else None
+    seen = await venue.reader.run(Look(views, fresh, colours, earlier, profile))
     names = (*seen.sighting.photos, *map(photo_name, seen.jpegs))
     return Seen(seen.jpegs, seen.sighting.model_copy(update={"source": source, "photos": names}))
 
@@ -72,6 +74,8 @@ async def show(
             table.announce()
             moment, draft = table.history.moment, table.game.round.draft
             kept = draft.sighting.photos[1 - MAX_VIEWS :] if draft and other_side else ()
+            if draft and kept and draft.sighting.source != source:
+                source = "photo"  # the camera's profile does not hold for a phone's side of it
             seen = await read(venue, table, source, kept, await files())
             await keep(venue, table, seen)
             await table.act(screen.actor, key, Show(sighting=seen.sighting), moment)

@@ -3,6 +3,7 @@
 from kiosk.web.access import Screen
 from kiosk.web.prompts import prompt_for
 from kiosk.web.public_view import Json, offer_view
+from kiosk.web.venue import CAMERA_TABLE
 from referee.game.doubts import could_change_stone
 from referee.game.drafts import open_doubts
 from referee.game.judging import stone_by, verdict_on
@@ -26,6 +27,7 @@ def own_view(screen: Screen) -> Json:
         "moves": [seat.number for seat in game.seats if may_move_seat(game, actor, seat.number)],
         "prompt": prompt_for(game, actor)._asdict(),
         "secrets": table.revision if master and actor.kind == "player" else None,
+        "notice": screen.venue.rig.notice if actor.kind == "kiosk" and table.row.table == CAMERA_TABLE else "",
     }
 
 

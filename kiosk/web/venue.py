@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from cachetools import TTLCache
 
+from kiosk.rig.state import Rig
 from kiosk.web.settings import Settings
 from kiosk.web.table import SOLVER_BEAT_SECONDS, Table
 from kiosk.workers.looking import Look, Seen
@@ -48,6 +49,7 @@ class Venue:
     camera: "Camera | None" = None
     host: str = "127.0.0.1"
     solver_beat: float = SOLVER_BEAT_SECONDS
+    rig: Rig = field(default_factory=Rig)
     duties: list[Callable[[], Coroutine[None, None, None]]] = field(default_factory=list)
     tables: dict[int, Table] = field(default_factory=dict, init=False)
     reached_from_outside: bool = field(default=False, init=False)

@@ -11,6 +11,7 @@ from vision import reading as read
 
 if TYPE_CHECKING:
     from calibration.arrays import Picture
+    from calibration.profile import Profile
 
 KEPT_SIDE = 1600  # a kept photo is read again when the koan's other side is added
 KEPT_QUALITY = 88
@@ -25,12 +26,14 @@ class Look(NamedTuple):
     """Views of one koan: those `kept` from before, by name, and the `fresh` files or frames as they came.
 
     With `earlier`, which was seen in the kept views, those count only if the fresh one turns out to show that koan.
+    `profile` is that of the camera that took them all, if one did.
     """
 
     kept: dict[str, bytes]
     fresh: "tuple[bytes | Picture, ...]"
     colours: tuple[str, ...]
     earlier: Sighting | None = None
+    profile: "Profile | None" = None
 
 
 class Seen(NamedTuple):
@@ -56,6 +59,8 @@ def look(reader: Reads, job: Look) -> Seen:
 
     read_photos = partial(reader.read, colours=job.colours)
     fresh = _loaded(job.fresh)
+    if job.profile and all(map(job.profile.fits, fresh)):
+        fresh = list(map(job.profile.straightened, fresh))
     if job.earlier is None:
         sighting = _sighting(read_photos([*_loaded(job.kept.values()), *fresh]), job.kept)
     else:

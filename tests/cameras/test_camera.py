@@ -120,6 +120,18 @@ def test_back_ends_open_by_name_in_their_own_process(tmp_path):
     assert "picamera2" not in sys.modules
 
 
+def test_relocking_opens_a_pi_camera_again_and_leaves_other_kinds_running(moods, monkeypatch):
+    monkeypatch.setattr("hardware.camera.opener_for", lambda name, mains_hz: moods.opener)
+    for name, is_reopened in (("usb", False), ("pi", True)):
+        with Camera(name, patience=HASTY) as camera:
+            camera.first_frame()
+            pid = moods.pid()
+            camera.relock()
+            camera.capture(LONG_ENOUGH)
+            camera.capture(LONG_ENOUGH)
+            assert (moods.pid() != pid) == is_reopened
+
+
 @pytest.mark.parametrize(
     ("options", "fault"),
     [

@@ -70,7 +70,7 @@ class TowerReader:
     def __init__(self):
         self.calls = []
 
-    def read(self, photos, colours, **_):
+    def read(self, photos, colours=(), profile=None):
         self.calls.append(len(photos))
         views = [self._shapes(photo) for photo in photos]
         names = sorted(views[0], key=lambda colour: -views[0][colour][:, 1].max())

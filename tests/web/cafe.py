@@ -79,7 +79,7 @@ class FakeReader:
         outlines = [Outline(0, i, tuple((x + dx, y + dy) for dx, dy in square)) for i, (x, y) in enumerate(spots)]
         self.reading = Reading("unsure" if doubts else "sure", koan, tuple(doubts), tuple(outlines))
 
-    def read(self, photos, colours):
+    def read(self, photos, colours=(), profile=None):
         self.views.append(len(photos))
         assert self.gate.wait(PATIENCE)
         return self.reading

@@ -36,7 +36,7 @@ def test_settings_need_the_pin_even_at_the_kiosk(cafe):
     http, pin = cafe.kiosk.http, {"x-owner-pin": cafe.venue.settings.pin}
     assert http.patch("/api/owner/settings", json={"photo_megabytes": 10}).status_code == 401
     changed = http.patch("/api/owner/settings", json={"photo_megabytes": 10, "pin": "24681357"}, headers=pin)
-    assert changed.json() == {"photo_megabytes": 10, "photo_bytes_used": 0}
+    assert changed.json() == {"photo_megabytes": 10, "photo_bytes_used": 0, "camera": None}
     assert http.get("/api/owner/games", headers=pin).status_code == 403
 
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 router = APIRouter()
 TheKiosk = Annotated[Screen, Depends(kiosk_screen)]
 _LIVE_SIDE, _LIVE_QUALITY = 960, 75
+_FULL_QUALITY = 95
 
 
 class NewGame(Value):
@@ -46,14 +47,25 @@ def _camera(screen: Screen) -> "Camera":
     return screen.venue.camera
 
 
-@router.get("/camera.jpg")
-def live_picture(screen: TheKiosk) -> Response:
-    camera = _camera(screen)
+def live_jpeg(camera: "Camera", full: bool = False) -> Response:
     from kiosk.jpeg import to_jpeg  # NumPy and OpenCV stay out of a server that has no camera
 
     if (frame := camera.latest()) is None:
         raise HTTPException(503, camera.status.message)
-    return Response(to_jpeg(frame.rgb, _LIVE_SIDE, _LIVE_QUALITY), media_type="image/jpeg")
+    side, quality = (max(frame.rgb.shape), _FULL_QUALITY) if full else (_LIVE_SIDE, _LIVE_QUALITY)
+    return Response(to_jpeg(frame.rgb, side, quality), media_type="image/jpeg")
+
+
+@router.get("/camera.jpg")
+def live_picture(screen: TheKiosk, full: bool = False) -> Response:
+    return live_jpeg(_camera(screen), full)
+
+
+@router.get("/rig")
+async def rig(screen: TheKiosk) -> Json:
+    """How the camera and the pins are, or null for what the server does not have."""
+    camera = screen.venue.camera
+    return {"camera": camera and camera.status.message, "panel_trouble": screen.venue.rig.panel_trouble}
 
 
 @router.post("/camera")

@@ -31,7 +31,13 @@ def _replayed(venue: Venue, game: int) -> Game:
 
 @router.get("/settings")
 def settings(venue: TheVenue) -> Json:
-    return {"photo_megabytes": venue.settings.photo_budget // 10**6, "photo_bytes_used": venue.ledger.photo_bytes()}
+    profile = venue.rig.profile
+    calibrated = profile and {"from": "the mat" if profile.has_mat else "bricks", "colours": list(profile.colours)}
+    return {
+        "photo_megabytes": venue.settings.photo_budget // 10**6,
+        "photo_bytes_used": venue.ledger.photo_bytes(),
+        "camera": venue.camera and {"status": venue.rig.notice or venue.camera.status.message, "profile": calibrated},
+    }
 
 
 @router.patch("/settings")

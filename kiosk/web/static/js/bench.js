@@ -17,7 +17,11 @@ export function photoPane() {
   const oncluster = choosing && ((cluster, wanted) => act("pick_cluster", { cluster, wanted }));
   // Outlines from a phone's photo would lie wrongly on the live picture.
   if (hasCamera() && (view < 0 || (draft.source === "camera" && !correction))) {
-    return h(".pane.live", camera.frame ? overlaid(camera.frame, draft, view, { oncluster }) : waiting(camera.trouble));
+    return h(
+      ".pane.live",
+      camera.frame ? overlaid(camera.frame, draft, view, { oncluster }) : waiting(camera.trouble),
+      camera.frame && !draft && game.you.notice && h("p.notice", { role: "status" }, game.you.notice),
+    );
   }
   if (view < 0) return null;
   const frame = photoFrame(draft.photos[view]);

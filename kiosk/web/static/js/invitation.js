@@ -24,13 +24,20 @@ function qr(invite) {
 
 const spelledOut = (invite) => h("p.address", `${siteName(linkOf(invite))}`, h("b.code", invite.code));
 
+const wifi = ({ wifi: { qr: src, name, password } }) => [
+  h("img.qr.wifi", { src, alt: `QR code for the Wi-Fi ${name}`, draggable: "false" }),
+  h("p.address", `${name} · ${password}`),
+];
+
 export function openInvitation(title, invite, remark) {
   openSheet({
     title,
+    kind: invite.wifi && "wide",
     while: () => Boolean(game.table),
     body: () =>
       h(
         ".invitation",
+        invite.wifi && h(".scroll", wifi(invite), note("First join this Wi-Fi.")),
         qr(invite),
         h(".scroll", spelledOut(invite), note(remark), button("Phone cannot connect?", openHelp, "small quiet")),
       ),
@@ -60,7 +67,8 @@ export function lobbyInvitation() {
   const stuck = !current.on_a_network || (!current.reached && performance.now() - invitation.since > UNREACHED_MS);
   const trouble = current.on_a_network ? "No phone has got through. Get help" : "Not on a network. Get help";
   return [
-    h("h2", "Scan to join"),
+    current.wifi && [h("h2", "1. Scan for the Wi-Fi"), wifi(current)],
+    h("h2", current.wifi ? "2. Scan to join" : "Scan to join"),
     qr(current),
     spelledOut(current),
     stuck ? button(trouble, openHelp, "small warning") : button("Phone cannot connect?", openHelp, "small quiet"),

@@ -1,6 +1,7 @@
 // The owner's settings. The PIN stays in this page's memory only, and goes with each request.
 
 import { SLOW, getJson, request } from "./api.js";
+import { openCalibration } from "./calibration.js";
 import { h } from "./dom.js";
 import { attempt, closeSheet, openSheet, startPage } from "./page.js";
 import { TextLine } from "./typing.js";
@@ -75,6 +76,25 @@ function photos({ photo_megabytes: budget, photo_bytes_used: used }) {
     h("label", `${megabytes(used / 1e6)} of ${megabytes(budget)} used`, h("meter", { max: budget * 1e6, value: used })),
     row(BUDGETS.map((amount) => toggle(megabytes(amount), amount === budget, () => set(amount)))),
     note("Past this budget the oldest photos go. Games are always kept."),
+  );
+}
+
+function camera({ status, profile }) {
+  const calibrate = () => attempt(() => openCalibration(asOwner, () => attempt(load)));
+  const forget = () =>
+    ask("Forget the calibration?", "With the mat, koans are still read.", "Forget it", () =>
+      change("calibration", { method: "DELETE" }),
+    );
+  return h(
+    "section.card",
+    h("h2", "Camera"),
+    h("p", status),
+    note(
+      profile
+        ? `Calibrated from ${profile.from}. Colours measured: ${profile.colours.join(", ") || "none"}.`
+        : "Not calibrated.",
+    ),
+    row(button("Calibrate", calibrate, "small"), profile && button("Forget the calibration", forget, "small")),
   );
 }
 
@@ -158,6 +178,7 @@ function page() {
   return h(
     "main.settings",
     row(h("h1", "Settings"), button("Change the PIN", openNewPin, "small"), back),
+    settings.camera && camera(settings.camera),
     photos(settings),
     h("section.card", h("h2", "Tables"), h("ul", tables.map(table))),
     h(
