@@ -68,7 +68,9 @@ def main() -> None:
         try:
             started = process_time()
             parsed = parse(text, rng.choice((BOX, BOX, None)))
-            slowest["parse"] = max(slowest["parse"], process_time() - started)
+            slowest["parse"] = max(slowest["parse"], spent := process_time() - started)
+            if spent > MOST_SECONDS:
+                raise AssertionError(f"parsing took {spent:.1f} s")
             tally[parsed.status] += 1
             for reading in (*parsed.readings, *parsed.suggestions):
                 if rule_from(reading.text) != reading.rule:

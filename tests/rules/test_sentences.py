@@ -97,10 +97,12 @@ def test_a_refusal_gives_its_reason():
         ("(" * (MAX_NESTING + 1) + "red" + ")" * (MAX_NESTING + 1), "nested"),
         ("red " * 200, "tangled"),
         (" and ".join(["two reds or one blue"] * 18), "tangled"),
+        ("a red on " * 9 + "a blue", "tangled"),
+        ("second biggest " * 30 + "piece is red", "tangled"),
         (" \n", "Type a rule"),
         ("9" * 1000 + " reds", "follow"),
     ],
-    ids=["long", "nested", "many words", "many readings", "blank", "huge number"],
+    ids=["long", "nested", "many words", "many readings", "many links", "doubling", "blank", "huge number"],
 )
 def test_text_past_a_limit_is_refused(text, reason):
     parsed = parse(text)

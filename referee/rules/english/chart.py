@@ -11,10 +11,14 @@ from heapq import heappop, heappush
 from itertools import product
 from typing import Any, NamedTuple
 
+from referee.rules.tree import Extreme, Linked, Node
+
 MOST_STEPS = 25_000
 # A dearer value is kept for a while, because a later action may reject the cheaper one.
 _MARGIN = 2
 _MOST_RIVALS = 16
+_MOST_WEIGHT = 2000
+_WORDS_TOO_FEW_TO_WEIGH = 10
 # These are passed over where no production has a use for them.
 PASSABLE = (",", "always")
 _COST_OF_PASSING_OVER = 4
@@ -134,10 +138,25 @@ class Grammar:
             best, rivals = found.setdefault((symbol, end), (cost, []))
             if cost > best + _MARGIN or len(rivals) == _MOST_RIVALS or value in rivals:
                 continue
+            if end - start > _WORDS_TOO_FEW_TO_WEIGH and _is_unwieldy(value):
+                raise TooTangledError
             rivals.append(value)
             chart[start].setdefault(symbol, []).append(Match(end, value, cost))
             if symbol in self._root.next:
                 extend(self._root.next[symbol], end, (value,), cost)
+
+
+def _is_unwieldy(value: object) -> bool:
+    """Some phrases write their noun twice, and wording a link costs thrice what is in it: nested, both explode."""
+    waiting, total = [(value, 1)], 0
+    while waiting and total <= _MOST_WEIGHT:
+        part, weight = waiting.pop()
+        if isinstance(part, Node):
+            total += weight
+            waiting += ((child, weight * (3 if isinstance(part, Linked | Extreme) else 1)) for child in part.children())
+        elif isinstance(part, tuple):
+            waiting += ((member, weight) for member in part)
+    return total > _MOST_WEIGHT
 
 
 def cheapest(chart: Chart, category: str, start: int, end: int) -> list[Match]:

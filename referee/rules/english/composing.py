@@ -1,7 +1,7 @@
 """Puts subjects, objects and predicates together. Each function returns every sensible reading, if any."""
 
 from collections.abc import Callable, Iterable
-from itertools import product
+from itertools import islice, product
 from typing import get_args
 
 from referee.rules import build as b
@@ -44,9 +44,10 @@ def shared(share: Share, part: Quantity, whole: Quantity) -> Rule:
 
 
 def _distributed(joined: Joined, read: Callable[[Phrase], Iterable[Condition]]) -> list[Condition]:
-    readings = list(product(*map(read, joined.parts)))
-    if len(readings) > _MOST_READINGS:  # keep both ends: all "exactly", and all "at least"
-        readings = readings[: _MOST_READINGS // 2] + readings[-_MOST_READINGS // 2 :]
+    options = [list(read(part)) for part in joined.parts]
+    # Of too many, keep both ends: all "exactly", and all "at least".
+    first, last = (islice(product(*ordered), _MOST_READINGS // 2) for ordered in (options, map(reversed, options)))
+    readings = list(dict.fromkeys([*first, *reversed(list(last))]))
     if joined.kind == "and":
         return [b.all_of(*parts) for parts in readings]
     return [b.any_of(*parts) if joined.kind == "or" else b.negate(b.any_of(*parts)) for parts in readings]

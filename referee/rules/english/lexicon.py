@@ -64,6 +64,7 @@ percent: %, per cent
 number: #, numbers, amount, amounts, quantity, quantities, num, nr, qty, no of
 with: w, w /
 without: w / o, sans, lacks, lacking, lack of, lack, missing, absence of, free of, devoid of, avoid, avoids, excludes
+without: leave out, leaves out, omit, omits, exclude, the absence of, an absence of, a lack of, the lack of
 less: fewer, lesser
 piece: part, object, item, element, thing, unit, lego, lego piece, pc, lego part
 pieces: parts, objects, items, elements, things, units, legos, lego pieces, pcs
@@ -123,7 +124,7 @@ match: matches, matching, matched
 share: shares, sharing, shared
 differ: differs, differing, vary, varies, varying, varied
 mix: mixing, mixed, mixes, mixture, mixtures, variation, variations, blend
-some: some form of, some kind of, some sort of, some type of, a bit of, a little bit of
+some: some form of, some kind of, some sort of, some type of, a bit of, a little bit of, at least some
 alternate: alternates, alternating, alternated
 different: diff, differently, unequal, various
 overhang: overhangs, overhanging, overhung, sticks out, stick out, sticking out, juts out, jut out, jutting out
@@ -138,7 +139,7 @@ direction: directions, way, ways, orientation, orientations
 for: in order for
 to: in order to
 position: positions, placement, location, locations, positioning, order, spot
-symmetric: symmetrical, symmetrically, mirrored
+symmetric: symmetrical, symmetrically, mirrored, sym, symm
 exposed: showing, visible, uncovered, show, shows, free, open, bare, unused, empty, shown
 covered: hidden, covered up, occupied
 present: included, used, needed, required, necessary, involved, there somewhere, exist, exists, essential, mandatory
@@ -148,7 +149,7 @@ present: presented, chosen, selected, utilised, utilized, incorporated, containe
 present: going on, happening
 appear: appears, appearing, occur, occurs, occurring, shows up, show up
 allowed: permitted, allow
-banned: forbidden, prohibited, absent, excluded, illegal, disallowed
+banned: forbidden, prohibited, absent, excluded, illegal, disallowed, left out, omitted, avoided, a no no, off limits
 exactly: precisely, exact, exacly
 only: just, solely, exclusively, purely, merely, nothing but, nothing except, nothing other than
 entirely: completely, totally, wholly, fully, all the way
@@ -168,7 +169,7 @@ big: large, huge
 small: little, tiny
 smaller: littler, tinier
 top: topmost, uppermost, upper, top most, very top
-bottom: bottommost, lowermost, base, bottom most, very bottom, foundation
+bottom: bottommost, lowermost, base, bottom most, very bottom, foundation, btm
 narrow: skinny, slim
 narrower: skinnier, slimmer
 wide: broad, deep
@@ -182,6 +183,7 @@ fit: fits, fitting
 belong: belongs, belonging
 count: counts, counted, tally
 ignore: ignores, ignoring, ignored, disregarding, disregard, not counting, discounting, leaving out
+ignore: never mind, forget, forgetting, forget about
 including: counting, incl
 except: excluding, apart from, aside from, other than, besides, except for, barring, save for, with the exception of
 regardless of: regardless, irrespective of, no matter, no matter of, independent of
@@ -215,9 +217,9 @@ maybe: perhaps, probably, possibly, hmm, hm, hmmm, um, umm, uh, er, well, lol, b
 maybe: apparently, definitely, actually, really, obviously, surely, oh, ah, haha, idk, hopefully
 maybe: prob, probs, prolly, def, defo, tbh, rly, ig, imho, mayb, mb, ummm, uhh, erm, eh, lmao, literally, certainly
 maybe: potentially, absolutely, specifically, plz, btw, anyway, okay so, ok so
-maybe: at some point, at any point, in some place, in any place
+maybe: at some point, at any point, in some place, in any place, whatsoever
 rule: secret rule, hidden rule, answer, solution, secret, condition, requirement, key, theory, criteria, criterion
-rule: masters rule, masters secret rule
+rule: masters rule, masters secret rule, key to it
 you: u, we
 once: one time, 1 time, a single time
 3 times: thrice, triple
@@ -263,9 +265,18 @@ the same: one and the same
 3 colour: tricolour, tricolor, tricoloured
 2 colour: bicolour, bicolor, two tone
 or both: possibly both, maybe both, or possibly both, or maybe both, or even both, or the two
-must be present: must be use, must be include
+must be present: must be use, must be include, has to feature, must feature, needs to feature
 bottom layer: ground floor, ground level
 i think: i go with, im going with, im going to go with, ill go with, i will go with, im gonna go with, ill say
+they have: theyve
+6: half a dozen, a half dozen
+no: not a trace of, no trace of, no sign of
+an lone: a solitary, one solitary, a sole
+3: a trio of, a triplet of
+across: from end to end, from side to side
+the same size: sized the same
+the same colour: coloured the same, colored the same
+above: abv
 """
 
 MODALS = """
@@ -282,7 +293,7 @@ neednot: not have to, not need to, need not, not necessarily, not necessarily ha
 : in every koan, in all koans, in every case, in all cases
 : in the set, in your koan, to the koan, into the koan, in any position, in any direction, in some position
 : in the picture, within it, inside it, in general
-: seem to, appear to, among them
+: seem to, appear to, among them, have must
 on: directly above, right above, immediately above, directly over, right over, straight above
 under: directly below, right below, immediately below, straight below
 above: somewhere on top of, anywhere on top of, somewhere over, anywhere over
@@ -292,6 +303,7 @@ can: be allowed to, be able to
 on or under: directly above or below, directly below or above, directly on or below, directly over or under
 without: without have
 no mix of: no mix in, no difference in, no differences in
+all: have all must
 """
 
 FILLERS = """

@@ -16,6 +16,7 @@ LARGEST_NUMBER = 999
 
 _PIECES = re.compile(
     r"""(?P<odd>(?<![\w)])[-\u2212!~](?=\w)|\d*[.]\d+)     # a sign or a fraction must not be dropped as punctuation
+    |(?P<arrow>[-=]+>(?!\ ?\d)|[\u2192\u21d2])
     |(?P<range>(?<=\d)\ ?[-\u2013]\ ?(?=\d))
     |(?P<ordinal>\d+(?:st|nd|rd|th)\b)
     |(?P<number>\d+(?:'?s\b)?)
@@ -51,7 +52,9 @@ def cut(text: str) -> list[Word]:
         piece = unicodedata.normalize("NFKC", match[0]).lower().replace(" ", "")
         if match.lastgroup != "silent":
             plain = piece if piece == "it's" else piece.replace("'", "")
-            spelt = {"range": "to", "pause": ",", "odd": f"<{piece}>"}.get(match.lastgroup or "", plain)
+            spelt = {"range": "to", "arrow": "means", "pause": ",", "odd": f"<{piece}>"}.get(
+                match.lastgroup or "", plain
+            )
             words.append(Word(_colour_of_emoji(spelt) or spelt, *match.span()))
     return words
 

@@ -23,6 +23,7 @@ from referee.rules.english.grammar.predicates import measuring
 from referee.rules.english.grammar.symmetry import colour_blind
 from referee.rules.english.phrases import Amount, Joined, Noun, NounPhrase, Phrase, Said
 
+_SAME_IN: tuple[t.Feature, ...] = ("kind", "colour", "size")
 ALL_PIECES = Phrase("every", PIECES)
 
 
@@ -173,6 +174,21 @@ def _pair_that(first: NounPhrase, second: NounPhrase, link: t.Link) -> list[t.Ru
     return predicate(Joined("and", (first, second)), Said(mutual=link))
 
 
+def _all_so_many(number: int, noun: Noun, said: Said) -> list[t.Rule]:
+    """ "All three pieces are red" may or may not demand three."""
+    rules = predicate(Phrase("every", noun), said)
+    return [b.all_of(b.has(t.Count(noun.trait), b.exactly(number)), rule) for rule in rules] + rules
+
+
+def _tied(rank: tuple[t.Measure, bool]) -> t.Rule:
+    return b.has(t.Count(b.extreme(rank[0], rank[1], b.ANY)), b.at_least(2))
+
+
+def _ends_alike(feature: t.Feature) -> list[t.Rule]:
+    ends = (Phrase("the", Noun(trait, ranked=True)) for trait in (b.TOP, b.GROUNDED))
+    return _feature_of(feature, *ends)
+
+
 PRODUCTIONS = [
     P("CLAUSE", "SUBJECT VERB", said_of),
     P("CLAUSE", "SUBJECT all|every|both VERB", floating_all),
@@ -317,10 +333,14 @@ PRODUCTIONS = [
     ),
     P(
         "THING",
-        "the? LIKENESS HEAD? be? present? throughout|for_all|for_all_of_the_pieces|for_every_piece|all_over",
+        "the? LIKENESS HEAD? be? present? _THROUGHOUT",
         lambda link, _: predicate(ALL_PIECES, Said(mutual=link)),
     ),
-    P("THING", "all? SORT throughout|all_over|all_through", lambda sort: b.every(b.ANY, sort.trait)),
+    P(
+        "THING",
+        "all? NOUN throughout|all_over|all_through|entirely|entirely_through",
+        lambda sort: b.every(b.ANY, sort.trait),
+    ),
     P("CLAUSE", "_KOAN be topped with|by PHRASE", lambda phrase: predicate(phrase, Said(b.TOP))),
     P(
         "CLAUSE",
@@ -350,5 +370,19 @@ PRODUCTIONS = [
         "THING",
         "an SORT pair that be? MUTUAL",
         lambda sort, link: predicate(Phrase("some", sort), Said(mutual=link)) if sort.members else None,
+    ),
+    P("CLAUSE", "all _OFTHE? NUMERAL NOUN VERB", _all_so_many),
+    P("CLAUSE", "no exactly_one|single|one HEAD be the RANK", lambda _, rank: _tied(rank)),
+    P("THING", "an tie for the? RANK HEAD?", lambda rank, _: _tied(rank)),
+    P("_BOTHENDS", "on|at? the? top|ontop and|as|equal on|at? the? bottom"),
+    P("_BOTHENDS", "on|at? the? bottom and|as|equal on|at? the? top|ontop"),
+    P("THING", "the? same FEATURE _BOTHENDS", _ends_alike),
+    P("THING", "the? same _BOTHENDS", lambda: [rule for f in _SAME_IN for rule in _ends_alike(f)]),
+    P("CLAUSE", "top equal bottom FEATURE", _ends_alike),
+    P(
+        "CLAUSE",
+        "SORT not SORT",
+        lambda x, y: [b.all_of(rule, b.none(y.trait)) for rule in exists(Phrase("mass", x))],
+        5,
     ),
 ]

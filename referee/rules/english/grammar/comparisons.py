@@ -11,7 +11,7 @@ _ONE_EACH: tuple[t.Operator, ...] = ("==", ">=")
 
 
 def _pair(noun: Noun) -> tuple[t.Quantity, ...] | None:
-    return tuple(map(t.Count, noun.members)) or None
+    return tuple(map(t.Count, noun.members)) if noun.members and not noun.ranked else None
 
 
 def _all_equal(quantities: tuple[t.Quantity, ...]) -> t.Rule:
@@ -218,4 +218,19 @@ PRODUCTIONS = [
     P("CLAUSE", "UNIT OFTEN than|as UNIT", b.compare),
     P("THING", "MORE UNIT REGION than|as OTHERLAYER", lambda op, unit, x, y: _between_places(x, op, unit, y)),
     P("THING", "more UNIT than NOUN", _more_than_either),
+    P("CLAUSE", "PAIR differ|be_different|be_not_equal|be_not_the_same", lambda pair: b.negate(_all_equal(pair)), 1),
+    P("CLAUSE", "PAIR appear|be_present the_same|an_equal number of times", _all_equal),
+    P("CLAUSE", "SORT be strictly COMMONEST", lambda noun, most: commonest(noun, most, False)),
+    P(
+        "CLAUSE",
+        "NOUN outnumber all? the? others|rest|other_pieces|other_colour|everything_else total|together",
+        lambda noun: b.compare(t.Count(noun.trait), ">", t.Count(b.negate(noun.trait))),
+    ),
+    P("CLAUSE", "PHRASE make up SHARE of_it?", lambda p, share: _share_of(share, t.Count(b.ANY), whole_class(p))),
+    P(
+        "THING",
+        "MORE UNIT be? off the table than|as on it?",
+        lambda op, unit: _between_places(b.negate(b.GROUNDED), op, unit, b.GROUNDED),
+    ),
+    P("CLAUSE", "MORE UNIT be REGION than|as REGION", lambda op, unit, x, y: _between_places(x, op, unit, y)),
 ]

@@ -80,7 +80,7 @@ def _all_but(phrase: NounPhrase, excepted: NounPhrase) -> Phrase | None:
     return excepting(phrase, excepted) if isinstance(phrase, Phrase) and phrase.determiner in ("every", "no") else None
 
 
-def _each_of(amount: Amount, noun: Noun) -> list[Joined]:
+def each_of(amount: Amount, noun: Noun) -> list[Joined]:
     checks = amount.readings() if noun.members else []
     return [Joined("and", tuple(counted(Amount(check), Noun(member)) for member in noun.members)) for check in checks]
 
@@ -106,7 +106,9 @@ def _joined(kind: Literal["and", "or", "nor"], *phrases: NounPhrase) -> Unlikely
 
 def _definite(noun: Noun) -> Phrase:
     """ "The piece on top" is the top piece."""
-    return Phrase("the", noun._replace(ranked=True) if noun.trait in (b.TOP, b.GROUNDED) else noun)
+    return Phrase(
+        "the", noun._replace(ranked=True) if noun.trait == b.GROUNDED or isinstance(noun.trait, t.Extreme) else noun
+    )
 
 
 PRODUCTIONS = [
@@ -136,8 +138,8 @@ PRODUCTIONS = [
     P("PHRASE", "AMOUNT of the NOUN", _part_of),
     P("PHRASE", "AMOUNT NOUN only", lambda amount, noun: bound_later(counted(amount, noun), "==")),
     P("PHRASE", "AMOUNT RELATIVE", _headless, 3),
-    P("PHRASE", "AMOUNT of? every|every_of NOUN", _each_of),
-    P("PHRASE", "AMOUNT of? both NOUN", _each_of),
+    P("PHRASE", "AMOUNT of? every|every_of NOUN", each_of),
+    P("PHRASE", "AMOUNT of? both NOUN", each_of),
     P("PHRASE", "PHRASE ,? AFTERBOUND", bound_later),
     P("PHRASE", "PHRASE ( AFTERBOUND )", bound_later),
     P("PHRASE", "SHARE _OFTHE? NOUN", lambda share, noun: Phrase("share", noun, share=share)),
@@ -226,4 +228,10 @@ PRODUCTIONS = [
     P("PHRASE", "neither PHRASE ,? nor PHRASE ,? nor PHRASE", lambda *phrases: _joined("nor", *phrases)),
     P("PHRASE", "an SORT pair", lambda sort: Phrase("some", sort) if len(sort.members) == 2 else None),
     P("SUBJECT", "PHRASE ,|( if some|there_be_some|there_be_one|present ,|)"),
+    P(
+        "SUBJECT",
+        "the? RANK colour",
+        lambda rank: Phrase("the", Noun(b.extreme(rank[0], rank[1], b.ANY), ranked=True)),
+        1,
+    ),
 ]

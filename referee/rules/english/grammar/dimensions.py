@@ -104,7 +104,7 @@ PRODUCTIONS = [
     ),
     P(
         "FORM",
-        "fit in|inside|within|on|into|inside_of an? SIZE stud? square|area|footprint|grid|space|box|oblong?",
+        "fit in|inside|within|on|into|inside_of an? SIZE stud? _AREA?",
         _fits,
     ),
     P("FORM", "very? tall|high", lambda: [b.has(HEIGHT, b.at_least(n * BRICK)) for n in (2, 3, 4)], 2),
@@ -132,4 +132,5 @@ PRODUCTIONS = [
     P("CLAUSE", "the? koan|koans? footprint be? no_bigger_than|atmost|never_be_bigger_than an? SIZE", _fits),
     P("CLAUSE", "the? koan|koans? footprint be? bigger than an? SIZE", lambda size: b.negate(_fits(size))),
     P("CLAUSE", "the? koan|koans? footprint DEED", lambda rule: rule if _is_about_extent(rule) else None, 1),
+    P("_AREA", "square|plate|table|area|footprint|grid|space|box|oblong"),
 ]

@@ -129,4 +129,22 @@ PRODUCTIONS = [
     P("CLAUSE", "the cluster have|need THINGS", cost=3),
     P("FRAMED", "every|all|any colour|size except|but THINGS can be present", b.negate),
     P("_LEAD", "it be all? about TOPICS ,", lambda _: True),
+    P(
+        "FRAMED",
+        "any number of NOUN",
+        lambda noun: None if noun.link or noun.trait == b.ANY else [b.some(noun.trait), b.every(b.ANY, noun.trait)],
+    ),
+    P("_LEAD", "it_be|it_depends_on|depends_on? whether_or_not"),
+    P("CLAUSE", "there be an|some|atleast_one run|position|area? where CLAUSE"),
+    P("FRAMED", "anything|everything except|but THINGS be valid|allowed", b.negate),
+    P(
+        "FRAMED",
+        "ASIDED ,? and|but|while the|all_the? ones|koans that not DEEDS",
+        lambda x, y: x if b.negate(x) == y else None,
+    ),
+    P("FRAMED", "ASIDED ,? and|but|while the|all_the? black|invalid ones|koans not|never", cost=1),
+    P("FRAMED", "ASIDED in", cost=3),  # "it has a red in"
+    P("FRAMED", "including THINGS", cost=1),
+    P("FRAMED", "THINGS valid", cost=4),
+    P("FRAMED", "THINGS invalid", b.negate, 4),
 ]

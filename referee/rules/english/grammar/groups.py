@@ -81,8 +81,12 @@ def _apart_in_colour(groups: Groups) -> list[t.Rule]:
     return [b.all_of(t.Per(place, None, b.all_same("colour", b.ANY)), apart), apart]
 
 
+def _nothing_shared(two: int, place: t.Feature, feature: t.Feature) -> t.Rule | None:
+    return b.none(b.linked(b.all_of(t.Alike(feature), t.Alike(place, False)))) if two == 2 else None
+
+
 PRODUCTIONS = [
-    P("_SAME", "be? all|all_be? the? same|equal|identical|match|alike|consistent|constant throughout?"),
+    P("_SAME", "be? all|all_be? the? same|equal|identical|match|alike|consistent|constant _THROUGHOUT?"),
     P("_DIFFERENT", "be? all|all_be? different|differ|unique|distinct"),
     P("CLAUSE", "all|every? _OFTHE? SAMENESS _SAME", lambda link: predicate(ALL_PIECES, Said(mutual=link))),
     P("CLAUSE", "the? SAMENESS of PHRASE _SAME", lambda link, phrase: floating_all(phrase, Said(mutual=link))),
@@ -196,4 +200,8 @@ PRODUCTIONS = [
         lambda a, unit: b.has(unit, a.check) if unit == STACKS else None,
         -1,
     ),
+    P("_THROUGHOUT", "throughout|all_over"),
+    P("_THROUGHOUT", "for|on|across|in all|every _OFTHE? piece|pieces|brick|bricks|block|blocks?"),
+    P("CLAUSE", "no NUMERAL PLACE have an FEATURE in common", _nothing_shared),
+    P("CLAUSE", "no NUMERAL PLACE share an FEATURE", _nothing_shared),
 ]

@@ -266,4 +266,6 @@ PRODUCTIONS = [
         "you? never|not mix NOUN and|with NOUN",
         lambda x, y: b.negate(b.all_of(b.some(x.trait), b.some(y.trait))),
     ),
+    P("THING", "an|some|atleast_one contact", lambda: b.some(b.linked(TOUCHING))),
+    P("FORM", "made up|upwards", lambda: b.some(b.linked(ON))),
 ]

@@ -77,6 +77,7 @@ PRODUCTIONS = [
     P("RANKING", "COMPARATIVE than? or equal to|in_size_to", lambda r: t.Ranked(r.measure, r.operator + "=")),
     P("LINK", "RANKING"),
     P("LINK", "on", lambda: ON),
+    P("LINK", "ontop", lambda: ON, 4),
     P("LINK", "cover|bridge", lambda: ON, 1),
     P("LINK", "under|support|topped_with|topped_by", lambda: UNDER),
     P("LINK", "above|higher_than|higher_up_than|stacked_above", lambda: ABOVE),
@@ -153,4 +154,9 @@ PRODUCTIONS = [
     P("MUTUAL", "share an|the_same PLACE", t.Alike),
     P("LINK", "share an|the_same PLACE with", t.Alike),
     P("MUTUAL", "run in? both direction", lambda: CROSSWISE),
+    P("ONEFEATURE", "the one FEATURE", cost=1),
+    P("ALLFEATURES", "both? FEATURE and in FEATURE", lambda a, c: (a, c)),
+    P("MUTUAL", "have? an SAMENESS in common"),
+    P("LINK", "have? an SAMENESS in common with"),
+    P("MUTUAL", "make|shape an cross", lambda: b.all_of(ON, CROSSWISE)),
 ]

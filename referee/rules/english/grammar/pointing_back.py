@@ -13,7 +13,7 @@ from referee.rules.english.composing import (
     tested,
 )
 from referee.rules.english.grammar.determiners import counted
-from referee.rules.english.phrases import Amount, Joined, NounPhrase, Phrase, Said
+from referee.rules.english.phrases import Amount, Joined, Noun, NounPhrase, Phrase, Said
 
 
 def _and_it(phrase: NounPhrase, said: Said) -> list[t.Rule]:
@@ -140,6 +140,11 @@ def _so_and_to_it(phrase: NounPhrase, said: Said, other: NounPhrase, link: t.Lin
     return [rule for trait in traits for rule in predicate(phrase, said._replace(trait=trait))]
 
 
+def _unless_of_the_sort(noun: Noun, sort: Noun) -> list[t.Rule]:
+    """ "No plates unless blue": unless they are blue, or unless there is a blue?"""
+    return [b.every(noun.trait, sort.trait), b.any_of(b.none(noun.trait), b.some(sort.trait))]
+
+
 PRODUCTIONS = [
     P("_HAVING", "_THERE"),
     P("_HAVING", "_KOAN? have|need"),
@@ -196,4 +201,5 @@ PRODUCTIONS = [
     P("CLAUSE", "SUBJECT VERB ,? if it|they|the_pieces VERB", _provided_it),
     P("CLAUSE", "PHRASE VERB ,? and|with PHRASE be? LINKS it", _so_and_to_it, 1),
     P("CLAUSE", "PHRASE _PRESENT ,? and it|they? VERB", _and_it),
+    P("CLAUSE", "no NOUN ,? unless SORT", _unless_of_the_sort, -1),
 ]

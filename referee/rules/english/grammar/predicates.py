@@ -156,6 +156,17 @@ def _each_side(phrase: NounPhrase, first: t.Link, second: t.Link) -> list[Said]:
     return _saying(b.all_of(*traits) for traits in sides)
 
 
+def _above(layer: t.Trait) -> Said | None:
+    if isinstance(layer, t.Measured) and layer.check.kind == "one of":
+        return Said(b.measured("layer", b.at_least(max(layer.check.numbers) + 1)))
+    return Said(b.negate(layer)) if layer == b.GROUNDED else None
+
+
+def _with_a_side(amount: Amount) -> Said | None:
+    sides: tuple[t.Measure, ...] = ("length",) if amount.check.kind == "at least" else ("length", "width")
+    return None if amount.denied else Said(b.any_of(*(b.measured(side, amount.check) for side in sides)))
+
+
 PRODUCTIONS = [
     P("PIECEMEASURE", "length", lambda: "length"),
     P("PIECEMEASURE", "width", lambda: "width"),
@@ -196,7 +207,6 @@ PRODUCTIONS = [
     P("STATE", "in the air", lambda: Said(b.negate(b.GROUNDED))),
     P("STATE", "ontop", lambda: Said(b.TOP)),
     P("STATE", "in|on|at LAYER", Said),
-    P("STATE", "above the ORDINAL layer", lambda n: Said(b.measured("layer", b.at_least(n + 1)))),
     P("STATE", "overhang _THEEDGE?", lambda: Said(b.OVERHANGING)),
     P(
         "STATE",
@@ -249,7 +259,7 @@ PRODUCTIONS = [
     P("POSSESSED", "the most stud", lambda: Said(b.extreme("studs", True, b.ANY))),
     P("POSSESSED", "the least|fewest stud", lambda: Said(b.extreme("studs", False, b.ANY))),
     P("POSSESSED", "HAVINGLINK PHRASE", _linked),
-    P("POSSESSED", "the|an? LIKENESS", lambda link: Said(mutual=link)),
+    P("POSSESSED", "both? the|an? LIKENESS", lambda link: Said(mutual=link)),
     P("POSSESSED", "an? unique FEATURE", lambda feature: Said(t.Linked(t.Alike(feature), b.NONE, b.ANY))),
     P("POSSESSED", "PHRASE LINKS it|they|itself", _with_neighbour),
     P("POSSESSED", "PHRASE stacked? ontop", lambda phrase: _with_neighbour(phrase, ON)),
@@ -307,4 +317,7 @@ PRODUCTIONS = [
     P("_THEEDGE", "over|off|past|from|beyond? the_support|it_be_support"),
     P("POSSESSED", "PHRASE both? LINK and LINK it", _each_side),
     P("COMPLEMENT", "either? COMPLEMENT ,|or|,_or COMPLEMENT ,? or both", _or),
+    P("STATE", "above|higher_than LAYER", _above),
+    P("POSSESSED", "an side of? VERDICT stud? long?", _with_a_side),
+    P("POSSESSED", "an side longer than NUMBER stud?", lambda n: _with_a_side(Amount(b.at_least(n + 1)))),
 ]

@@ -8,6 +8,7 @@ from referee.rules.english.composing import (
     predicate,
 )
 from referee.rules.english.grammar.clauses import denied, said_of
+from referee.rules.english.grammar.determiners import each_of
 from referee.rules.english.grammar.koans import has_only
 from referee.rules.english.phrases import Amount, Joined, NounPhrase, Phrase, Said
 
@@ -82,5 +83,12 @@ PRODUCTIONS = [
         "CLAUSE",
         "OWNED be_unique|appear_nowhere_else|be_present_nowhere_else|be_not_repeated",
         lambda owned: predicate(owned[1], Said(t.Linked(t.Alike(owned[0]), b.NONE, b.ANY), has_verb=True)),
+    ),
+    P("CLAUSE", "SORT be one_of_the|among_the colour|size present", lambda sort: exists(Phrase("mass", sort))),
+    P(
+        "CLAUSE",
+        "_HAVING? SORT ,|(? AMOUNT of every )?",
+        lambda sort, amount: [r for p in each_of(amount, sort) for r in exists(p)],
+        -1,
     ),
 ]

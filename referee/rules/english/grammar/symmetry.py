@@ -50,4 +50,5 @@ PRODUCTIONS = [
         lambda: _MIRROR,
     ),
     P("SYMMETRY", "an mirror plane|line", lambda: _MIRROR),
+    P("SYMMETRY", "the? same on the left as|and on? the? right", lambda: _MIRROR),
 ]
