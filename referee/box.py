@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -22,6 +23,7 @@ LONGEST_SIDE = 48
 MOST_FILE_BYTES = 100_000
 
 _KEYS = ("name", "colours", "bricks", "plates", "most_pieces", "stock")
+_AS_TYPED = str.maketrans("\u201c\u201d\u201e\u2018\u2019\xa0", '"""\'\' ')
 _SIZE = r"(\d{1,3}) ?(?:x|\u00d7|by) ?(\d{1,3})"
 
 
@@ -106,13 +108,25 @@ def load_box(name_or_path: str | Path = "default") -> Box:
             raise BoxError(f"no such box file; the shipped boxes are {', '.join(SHIPPED_BOXES)}")
         if path.stat().st_size > MOST_FILE_BYTES:
             raise BoxError(f"a box file may be {MOST_FILE_BYTES // 1000} kB at most")
-        return _box_of(tomllib.loads(path.read_text(encoding="utf-8-sig")), path.stem)
-    except UnicodeDecodeError:
-        raise BoxError(f"{name_or_path}: not UTF-8 text; save it as UTF-8") from None
+        return _box_of(_table_in(path.read_bytes()), path.stem)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise BoxError(f"{name_or_path}: not valid TOML: {error}") from None
     except (OSError, ValueError) as error:
         raise BoxError(f"{name_or_path}: {error}") from None
+
+
+def _table_in(saved: bytes) -> dict[str, object]:
+    """Notepad may save UTF-16 or a Windows code page, and TextEdit curls quotes as they are typed."""
+    if saved.startswith(b"{\\rtf"):
+        raise BoxError("this is rich text; save it as plain text")
+    try:
+        text = saved.decode("utf-16" if saved.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = saved.decode("cp1252", errors="replace")
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        return tomllib.loads("\n".join(text.translate(_AS_TYPED).splitlines()))
 
 
 def _tidy(text: str) -> str:

@@ -29,8 +29,11 @@ def load(tmp_path):
         FILE.replace("2x4", "4 \u00d7 2"),
         FILE.replace('"grey"', '"grey", "Red",').replace(" brick", ""),
         "# Caf\u00e9\n" + FILE.strip(),
+        ("# Caf\u00e9\n" + FILE).encode("cp1252"),
+        FILE.encode("utf-16"),
+        FILE.replace('"red",', "\u201cred\u201d,\xa0"),
     ],
-    ids=["plain", "BOM", "CRLF", "CR", "spelling", "sizes", "repeats", "comment"],
+    ids=["plain", "BOM", "CRLF", "CR", "spelling", "sizes", "repeats", "comment", "ANSI", "UTF-16", "curly"],
 )
 def test_a_box_file_reads_the_same_however_it_was_saved(load, content):
     assert load(content) == CLEAN
@@ -40,8 +43,9 @@ def test_a_box_file_reads_the_same_however_it_was_saved(load, content):
     ("content", "fault"),
     [
         ("", "colours"),
-        (FILE.encode("utf-16"), "save it as UTF-8"),
-        (FILE.replace('"red",', "\u201cred\u201d,"), "not valid TOML"),
+        ("{\\rtf1 " + FILE, "save it as plain text"),
+        (FILE.replace('"red",', "red,"), "not valid TOML"),
+        (bytes(range(256)), "not valid TOML"),
         (FILE.replace("grey", "gery"), "unknown colour 'gery'"),
         (FILE.replace("plates", "tiles"), "unknown key 'tiles'"),
         (FILE.replace("1x2", "big"), "not a size"),

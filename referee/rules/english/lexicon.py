@@ -130,6 +130,7 @@ different: diff, differently, unequal, various
 overhang: overhangs, overhanging, overhung, sticks out, stick out, sticking out, juts out, jut out, jutting out
 overhang: hangs over, hang over, hanging over, hangs off, hang off, hanging off, protrudes, protrude, protruding
 overhang: cantilever, cantilevered, pokes out, poking out, sticks off
+overhang: hangs out, hang out, hanging out, sticks over, extends past, extend past, extends beyond
 hang: hangs, hanging, hung, dangles, dangling
 crosswise: perpendicular, crossways, at right angles, at a right angle, at 90 degrees, orthogonal, perpendicularly
 parallel: lengthwise
@@ -147,7 +148,7 @@ present: part of it, part of the koan, part of the structure, part of the build,
 present: represented, added, featured, found, compulsory
 present: presented, chosen, selected, utilised, utilized, incorporated, contained, a must, a requirement, a necessity
 present: going on, happening
-appear: appears, appearing, occur, occurs, occurring, shows up, show up
+appear: appears, appearing, occur, occurs, occurring, shows up, show up, turns up, turn up, crops up
 allowed: permitted, allow
 banned: forbidden, prohibited, absent, excluded, illegal, disallowed, left out, omitted, avoided, a no no, off limits
 exactly: precisely, exact, exacly
@@ -177,7 +178,7 @@ oblong: rectangular, rectangle
 oblongs: rectangles
 common: frequent, numerous, popular, frequently used
 commonest: dominant, predominant, main
-outnumber: outnumbers, outnumbering
+outnumber: outnumbers, outnumbering, beats, beat
 exceed: exceeds, exceeding
 fit: fits, fitting
 belong: belongs, belonging

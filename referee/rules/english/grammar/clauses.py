@@ -32,6 +32,8 @@ def said_of(subject: NounPhrase, said: Said) -> list[Unlikely]:
     cost = 0
     if not said.has_verb and isinstance(subject, Joined) and said.mutual is None:
         cost = 2
+    elif isinstance(subject, Joined) and said.mutual is not None:
+        cost = -1  # "a plate and a 2x2 touch" is one clause, however unlike its two pieces are
     elif not said.has_verb and isinstance(subject, Phrase) and subject.noun.trailing and subject.determiner != "every":
         cost = 1
     return [Unlikely(rule, cost) for rule in predicate(subject, said)]
@@ -245,7 +247,7 @@ PRODUCTIONS = [
     P("CLAUSE", "one on the other", lambda: b.some(b.linked(ON)), -1),
     P("CLAUSE", "_KOAN STATE", lambda said: predicate(ALL_PIECES, said) if said.has_verb else None),
     P("CLAUSE", "STATE", lambda said: predicate(ALL_PIECES, said) if said.has_verb else None),
-    P("THING", "exactly|only one of SORT", lambda sort: exclusive(b.some(sort.trait))),
+    P("THING", "exactly_one|only_one|one_but_not_both of SORT", lambda sort: exclusive(b.some(sort.trait))),
     P("THING", "atleast one of SORT", lambda sort: b.some(sort.trait)),
     P(
         "THING",
@@ -294,7 +296,7 @@ PRODUCTIONS = [
     P("CLAUSE", "you never|not THINGS", b.negate, 3),
     P(
         "CLAUSE",
-        "the|all|all_the|every PIECEMEASURE all? be all? VERDICT",
+        "EVERYMEASURE VERDICT",
         lambda m, a: (said := measuring(m, a)) and b.every(b.ANY, said.trait),
         1,
     ),
@@ -385,4 +387,6 @@ PRODUCTIONS = [
         lambda x, y: [b.all_of(rule, b.none(y.trait)) for rule in exists(Phrase("mass", x))],
         5,
     ),
+    P("EVERYMEASURE", "all|all_the|every PIECEMEASURE be"),
+    P("EVERYMEASURE", "the PIECEMEASURE all_be|be_all"),
 ]

@@ -233,4 +233,5 @@ PRODUCTIONS = [
         lambda op, unit: _between_places(b.negate(b.GROUNDED), op, unit, b.GROUNDED),
     ),
     P("CLAUSE", "MORE UNIT be REGION than|as REGION", lambda op, unit, x, y: _between_places(x, op, unit, y)),
+    P("CLAUSE", "UNIT outnumber UNIT in number", lambda x, y: b.compare(x, ">", y)),
 ]

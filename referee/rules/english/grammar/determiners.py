@@ -46,6 +46,7 @@ def _part_of(amount: Amount, noun: Noun) -> Phrase | list[Phrase]:
 
 def _headless(amount: Amount, said: Said) -> Phrase | None:
     """ "Three of one colour", "one that is red" """
+    amount = Amount(b.SOME) if amount == _BARE_ONE and said.has_verb else amount
     if said.mutual is not None and not said.denial:
         return counted(amount, Noun(said.trait, link=said.mutual))
     return counted(amount, Noun(said.of_one(), trailing=True)) if said.has_verb else None
@@ -118,7 +119,8 @@ PRODUCTIONS = [
     P("_OFTHE", "of all the?"),
     P("PHRASE", "NOUN", _bare),
     P("PHRASE", "an|some NOUN", lambda noun: Phrase("some", noun)),
-    P("PHRASE", "some|any of the NOUN", lambda noun: Phrase("some", noun), 1),
+    P("PHRASE", "some of the NOUN", lambda noun: Phrase("some", noun), 1),
+    P("PHRASE", "any of the NOUN", lambda noun: Phrase("any" if noun.other else "some", noun), 1),
     P("PHRASE", "some NUMBER NOUN", lambda n, noun: counted(Amount(b.at_least(n)), noun)),
     P("PHRASE", "any NOUN", lambda noun: Phrase("any", noun)),
     P("PHRASE", "any NUMBER NOUN", lambda n, noun: [Phrase("every", noun), counted(Amount(b.at_least(n)), noun)]),
@@ -129,7 +131,7 @@ PRODUCTIONS = [
     P("PHRASE", "no NOUN", lambda noun: Phrase("no", noun)),
     P("PHRASE", "no AMOUNT _OFTHE? NOUN", lambda amount, noun: Phrase("no", noun) if amount == _BARE_TWO else None),
     P("PHRASE", "none|neither _OFTHE NOUN", lambda noun: Phrase("no", noun)),
-    P("PHRASE", "not_an|not_one NOUN", lambda noun: Phrase("no", noun), 1),
+    P("PHRASE", "not_an|not_one NOUN", lambda noun: Phrase("no", noun)),
     P("PHRASE", "only the? NOUN", lambda noun: Phrase("only", noun)),
     P("PHRASE", "NOUN only", lambda noun: Phrase("only", noun), 2),
     P("PHRASE", "only an NOUN", lambda noun: counted(Amount(b.exactly(1), "only"), noun)),
@@ -232,6 +234,13 @@ PRODUCTIONS = [
         "SUBJECT",
         "the? RANK colour",
         lambda rank: Phrase("the", Noun(b.extreme(rank[0], rank[1], b.ANY), ranked=True)),
+        1,
+    ),
+    P("PHRASE", "an pair RELATIVE", lambda said: said.mutual and _headless(Amount(b.at_least(2)), said), 1),
+    P(
+        "SUBJECT",
+        "whichever|anything HEAD be COMPLEMENT",
+        lambda n, said: Phrase("every", n.narrowed(said.of_one())),
         1,
     ),
 ]

@@ -133,4 +133,5 @@ PRODUCTIONS = [
     P("CLAUSE", "the? koan|koans? footprint be? bigger than an? SIZE", lambda size: b.negate(_fits(size))),
     P("CLAUSE", "the? koan|koans? footprint DEED", lambda rule: rule if _is_about_extent(rule) else None, 1),
     P("_AREA", "square|plate|table|area|footprint|grid|space|box|oblong"),
+    P("DEED", "cover exactly? an SIZE _AREA exactly?", _footprint),
 ]

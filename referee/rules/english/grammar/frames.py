@@ -147,4 +147,5 @@ PRODUCTIONS = [
     P("FRAMED", "including THINGS", cost=1),
     P("FRAMED", "THINGS valid", cost=4),
     P("FRAMED", "THINGS invalid", b.negate, 4),
+    P("FRAMED", "anything|everything|all except|but _WHICHKOANS that? DEEDS", b.negate),
 ]

@@ -200,7 +200,7 @@ PRODUCTIONS = [
     P("FORM", "all? in? one|exactly_one attached? stack", lambda: b.has(STACKS, b.exactly(1))),
     P(
         "FORM",
-        "all? attached|in_one_piece|one_attached_piece together?",
+        "all? attached|in_one_piece|one_attached_piece|in_one_attached_piece together?",
         lambda: [b.all_same(f, b.ANY) for f in ("stack", "cluster")],
     ),
     P("FORM", "all|entirely? of|in? ONEFEATURE", lambda feature: b.all_same(feature, b.ANY)),
@@ -209,7 +209,7 @@ PRODUCTIONS = [
     P("FORM", "madeof all NOUN", _all),
     P("FORM", "madeof THING", cost=2),
     P("FORM", "madeof only THING", cost=2),
-    P("DEED", "have|need|with THINGS"),
+    P("DEED", "have|need|with|take|takes THINGS"),
     P("DEED", "only have|need PHRASE", has_only),
     P("DEED", "only have|need|be AMOUNT TALLY", lambda amount, unit: b.has(unit, amount.check)),
     P("DEED", "without THINGS", b.negate),

@@ -80,7 +80,8 @@ def _followed(noun: Noun, said: Said) -> Unlikely | list[Noun] | None:
         # "Pieces that do not touch": each touches nothing, or only misses one of the others.
         apart = b.negate(t.Linked(said.mutual, None, noun.trait))
         return [noun.narrowed(trait)._replace(trailing=True) for trait in (said.of_one(), apart)]
-    return Unlikely(noun.narrowed(said.of_one())._replace(trailing=True), 2 * noun.trailing)
+    # One piece is seldom said to be "touching each other".
+    return Unlikely(noun.narrowed(said.of_one())._replace(trailing=True), 2 * noun.trailing + bool(said.mutual))
 
 
 def _either_noun(first: Noun, second: Noun) -> Noun | None:

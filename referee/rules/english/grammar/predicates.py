@@ -315,9 +315,15 @@ PRODUCTIONS = [
     P("COMPLEMENT", "of the|an? colour? SORT colour?", lambda sort: Said(sort.trait), 2),
     P("COMPLEMENT", "the? LIKENESS piece|pieces|brick|bricks|block|blocks", lambda link: Said(mutual=link), 2),
     P("_THEEDGE", "over|off|past|from|beyond? the_support|it_be_support"),
-    P("POSSESSED", "PHRASE both? LINK and LINK it", _each_side),
+    P("POSSESSED", "PHRASE both? LINK it? and LINK it", _each_side),
     P("COMPLEMENT", "either? COMPLEMENT ,|or|,_or COMPLEMENT ,? or both", _or),
     P("STATE", "above|higher_than LAYER", _above),
     P("POSSESSED", "an side of? VERDICT stud? long?", _with_a_side),
     P("POSSESSED", "an side longer than NUMBER stud?", lambda n: _with_a_side(Amount(b.at_least(n + 1)))),
+    P(
+        "_THEEDGE",
+        "over|off|past|from the edge|side|end of something|an_other_piece|an_other|the_one_below|the_piece_below",
+    ),
+    P("POSSESSED", "none of the STUDS", lambda measure: measuring(measure, Amount(b.NONE))),
+    P("POSSESSED", "some of the STUDS", lambda measure: measuring(measure, Amount(b.SOME))),
 ]

@@ -91,4 +91,5 @@ PRODUCTIONS = [
         lambda sort, amount: [r for p in each_of(amount, sort) for r in exists(p)],
         -1,
     ),
+    P("CLAUSE", "you be not allowed THINGS", b.negate),
 ]

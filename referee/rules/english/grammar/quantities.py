@@ -163,4 +163,15 @@ PRODUCTIONS = [
     ),
     P("THING", "any number of UNIT but|except NUMBER", lambda unit, n: b.negate(b.has(unit, b.exactly(n)))),
     P("UNIT", "NOUN together|total", lambda noun: count_of(noun) if noun.members else None, -1),
+    P(
+        "THING",
+        "AMOUNT TALLY AFTERBOUND total",
+        lambda a, unit, op: (bound := bounded_after(a, op)) and b.has(unit, bound.check),
+    ),
+    P(
+        "CLAUSE",
+        "add_up|sum the|all_the? PIECEMEASURE and|to you? get VERDICT",
+        lambda m, a: tested(t.Total(m, b.ANY), a),
+    ),
+    P("CLAUSE", "add_up|sum|count the|all_the? UNIT and|to you? get VERDICT", tested, 1),
 ]

@@ -70,7 +70,7 @@ PRODUCTIONS = [
     P("CHAIN", "either? CHAIN , _ORELSE RUN", b.any_of, 2),
     P("CHAIN", "CHAIN , _AND RUN , _ORELSE RUN", lambda x, y, z: b.all_of(x, b.any_of(y, z)), 4),
     P("CHAIN", "CHAIN , _ORELSE RUN , _AND RUN", lambda x, y, z: b.any_of(x, b.all_of(y, z)), 4),
-    P("CHAIN", "CHAIN ,? but|and? not|never have? both together?", exclusive),
+    P("CHAIN", "CHAIN ,? but|and? not|never have? both together|of_they|of_the_pieces?", exclusive),
     P("CHAIN", "CHAIN ( but? not|never both )", exclusive),
     P("CHAIN", "CHAIN ,? or vice_versa|the_other_direction_round|the_other_direction_around", _or_vice_versa),
     P(

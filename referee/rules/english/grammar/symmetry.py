@@ -51,4 +51,5 @@ PRODUCTIONS = [
     ),
     P("SYMMETRY", "an mirror plane|line", lambda: _MIRROR),
     P("SYMMETRY", "the? same on the left as|and on? the? right", lambda: _MIRROR),
+    P("THING", "no line|lines|plane|axis of symmetry", lambda: t.Not(_MIRROR)),
 ]
