@@ -31,11 +31,11 @@ _DOUBT = (
     _any("not no never") + _any("entirely quite very so an have be exactly 100 percent pass the slightest real") + "*"
 ) + _SURE
 _TALK = _any(r"""
-    to_me wait_(?:,_)?no think rule seem notice noticed observed observation observations conclude conclusion deduce
-    gather wonder wondering hunch gut opinion impression idea understanding sure certain confident likely unsure
-    confused stumped figure figured realise realised realize realized learned learnt discovered honestly honest
-    truthfully frankly clearly evidently presumably seemingly essentially basically tell try trying attempt
-    trick catch hi hey hello ooh aha yes yeah yep nope sorry oops thanks wait easy tricky hard difficult
+    to_me wait_(?:,_)?no think rule seem notice noticed observed observation observations conclude conclusion
+    deduce gather wonder wondering hunch gut opinion impression idea understanding sure certain confident likely
+    unsure confused stumped figure figured realise realised realize realized learned learnt discovered honestly
+    honest truthfully frankly clearly evidently presumably seemingly essentially basically tell try trying
+    attempt trick catch hi hey hello ooh aha yes yeah yep nope sorry oops thanks wait easy tricky hard difficult
     random_think wild_think be_invalid_but it_appear it_look (?:no|not)_(?:,_)?wait i_see_that i_present_that
     i_have_it i_(?:can|be)_(?:be_)?invalid (?:what|as)_i_(?:can_)?(?:see|saw|have_see) in_common that_matter
     what_matter that_count what_count common_(?:factor|theme|thread|denominator|have|piece)
@@ -84,7 +84,8 @@ _LIFTING = _any(r"""
     nothing_else_matter
     not_(?:be_)?(?:matter|affect|care|make_(?:an|any)_difference|play_(?:an|any)_(?:role|piece))
     (?:have|make)_no_(?:effect|difference|impact|bearing|influence) not_(?:be_)?(?:an_factor|an_issue)
-    regardless can neednot be_optional (?:not_sure|not_know|unsure)_(?:if|whether)_(?:the_)?\w+_matter be_up_to_you""")
+    regardless can neednot be_optional (?:not_sure|not_know|unsure)_(?:if|whether)_(?:the_)?\w+_(?:else_)?matter
+    be_up_to_you""")
 _ANY_AT_ALL = _any("in of with at plus have") + "?" + _any("any anything") + f"(?:{_TOPIC}|{_OTHERS}){_PLAIN}*"
 _REMARK = (
     f"(?:{_PLAIN}*(?:{_any('whether how')}(?:{_PLAIN}|{_LIFTED})*)?{_LIFTING}(?:{_PLAIN}|{_LIFTED})*"

@@ -39,7 +39,7 @@ it must: itll
 an koan have nature: akhtbn, akhbn
 i be: im
 must: gonna, going to, needa, is to, are to, just has to, just have to, just got to, just gotta, just must
-must: must of, should of
+must: must of, should of, mist
 i must: id
 you have: youve
 you be: youre
@@ -56,7 +56,7 @@ equal: =, ==, equals, equalling, equaling, equivalent
 more than: >, greater than, in excess of
 less than: <, fewer than, less then, fewer then
 more than: more then, greater then
-at least: >=, =>, \u2265
+at least: >=, =>, \u2265, at east, at lest, at lease
 at most: <=, =<, \u2264
 not equal: !=, <>, \u2260
 by: x, \u00d7, *
@@ -278,6 +278,7 @@ across: from end to end, from side to side
 the same size: sized the same
 the same colour: coloured the same, colored the same
 above: abv
+the: thee
 """
 
 MODALS = """

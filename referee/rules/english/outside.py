@@ -32,7 +32,8 @@ _TOPICS = {
         (?:guessing|marker|marking)\ stones? | mondo | (?:to|beside|near|touch\w*)\ an?\ (?:white|black)\ stone""",
     "a player": rf"""
         (?<!the\ )masters? | the\ master(?!'?s\ (?:rule|secret)) | students? | players? | whoever | person | builder
-        | somebody | someone | nobody | he | she | his | her | who\ (?:{_BUILT}|is) | {_BUILT}\ by | handed | hands?
+        | somebody | someone | nobody | s?he\ (?:{_BUILT}|is|was|has) | his | her
+        | who\ (?:{_BUILT}|is) | {_BUILT}\ by | handed | hands?
         | boys? | girls? | wom[ae]n | child | children | kids? | adults? | mum | mom | dad | age | mood | smil\w+
         | wearing | shirt | shoes? | socks? | eyes | hair | favou?rite | likes | loves | hates | thinks
         | (?:is|it'?s|looks)\ (?:pretty|nice|cute)(?=\W*$) | prettie(?:r|st) | ugl\w+ | beautiful | nice(?:r|st)

@@ -4,9 +4,11 @@ from collections.abc import Collection
 from functools import cache
 
 from referee.rules.english.lexicon import NOT_TYPOS
+from referee.rules.english.words import is_filler
 
-_SHORTEST_MENDED = 3
-_MOST_MENDINGS = 4
+_SHORTEST_MENDED = 2
+_SHORT = 3
+_MOST_MENDINGS = 5
 _LENGTH_FOR_TWO_SLIPS = 8
 _KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 _SOUND_ALIKE = ("aeiouy", "ckq", "csz")
@@ -22,26 +24,29 @@ def mendings(word: str, vocabulary: Collection[str]) -> list[tuple[str, ...]]:
     slips = 2 if len(word) >= _LENGTH_FOR_TWO_SLIPS else 1
     near = process.extract(word, sorted(vocabulary), scorer=OSA.distance, score_cutoff=slips, limit=None)
     plausible = [(known, distance) for known, distance, _ in near if _could_slip(known, word, distance)]
-    if len(word) == _SHORTEST_MENDED:  # "teh" is "the" before it is "ten"
-        plausible = [option for option in plausible if set(word) <= set(option[0])] or plausible
+    if len(word) <= _SHORT:  # "teh" is "the" before it is "ten"
+        plausible = [option for option in plausible if sorted(word) == sorted(option[0])] or plausible
     fewest = min((distance for _, distance in plausible), default=0)
     halves = [(word[:at], word[at:]) for at in range(2, len(word) - 1)]
     run_together = [pair for pair in halves if all(half in vocabulary for half in pair) and len(word) > 4]
     # A letter left out is the commonest slip.
     plausible.sort(key=lambda option: (-len(option[0]), not option[0].startswith(word)))
-    return [*((known,) for known, distance in plausible if distance == fewest), *run_together][:_MOST_MENDINGS]
+    found = [*((known,) for known, distance in plausible if distance == fewest), *run_together]
+    # To mend a word into one that is passed over would drop it unseen, so that is the last resort.
+    telling = [option for option in found if not all(map(is_filler, option))]
+    return (telling or (found if len(word) > _SHORT + 1 else []))[:_MOST_MENDINGS]
 
 
 def _could_slip(known: str, typed: str, distance: float) -> bool:
     if sorted(known) == sorted(typed):
         return True
-    if len(known) == len(typed):
+    if len(known) == len(typed) >= _SHORT:
         misses = [(meant, hit) for meant, hit in zip(known, typed, strict=True) if meant != hit]
-        may_sound_alike = len(typed) > _SHORTEST_MENDED and known[0] == typed[0]
+        may_sound_alike = len(typed) > _SHORT and known[0] == typed[0]
         if len(misses) == distance:
             return all(_are_neighbours(*miss) or (may_sound_alike and _sound_alike(*miss)) for miss in misses)
-    if len(typed) == _SHORTEST_MENDED:  # most three-letter words are one slip from another
-        return len(known) > len(typed) and known[0] == typed[0]
+    if len(typed) <= _SHORT:  # most short words are one slip from another
+        return len(known) > len(typed) and (known[0] == typed[0] or len(typed) == _SHORT)
     # A changed start is more often another word ("unstacked", "mellow") than a slip.
     if known[0] != typed[0]:
         return known[1:] == typed or (known == typed[1:] and _are_neighbours(*typed[:2]))

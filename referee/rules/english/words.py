@@ -107,6 +107,11 @@ def heard(words: Sequence[Word]) -> Sequence[Word]:
     return words
 
 
+def is_filler(text: str) -> bool:
+    forms, _, fillers, _ = _tables()
+    return not fillers.apply(forms.apply([Word(text, 0, 0)]))
+
+
 def _demanding(words: Sequence[Word]) -> list[Word]:
     """ "Any red must be ..." speaks of every red. This must be settled before "must" is dropped."""
     texts, result = [word.text for word in words], list(words)

@@ -73,4 +73,9 @@ PRODUCTIONS = [
         "except PHRASE ,? SUBJECT SAYING",
         lambda but, subject, said: (rest := excepting(subject, but)) and predicate(rest, said),
     ),
+    P(
+        "COMPLEMENT",
+        "the only one|piece|brick|block of|with the_same|that|the FEATURE",
+        lambda f: Said(t.Linked(t.Alike(f), b.NONE, b.ANY)),
+    ),
 ]

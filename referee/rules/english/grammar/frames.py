@@ -67,6 +67,7 @@ PRODUCTIONS = [
     P("_LEAD", "the|my|your? best|final|next? rule|think be|can_be|here_be|be_only|equal? that|to?"),
     P("_LEAD", "be the_rule|it that?"),
     P("_LEAD", "it be|can_be that"),
+    P("_LEAD", "can be that"),
     P("_LEAD", "it? look_like|seem|seem_like|seem_that|appear_that"),
     P(
         "_LEAD",
