@@ -279,6 +279,9 @@ the same size: sized the same
 the same colour: coloured the same, colored the same
 above: abv
 the: thee
+neednot be present: not needed, not required, not necessary, is not needed, is not required, is not necessary
+neednot be present: isnt needed, isnt required, isnt necessary, arent needed, arent required, arent necessary
+neednot be present: are not needed, are not required, are not necessary
 """
 
 MODALS = """
@@ -306,6 +309,7 @@ on or under: directly above or below, directly below or above, directly on or be
 without: without have
 no mix of: no mix in, no difference in, no differences in
 all: have all must
+neednot have: not need
 """
 
 FILLERS = """

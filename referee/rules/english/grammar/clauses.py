@@ -191,6 +191,21 @@ def _ends_alike(feature: t.Feature) -> list[t.Rule]:
     return _feature_of(feature, *ends)
 
 
+def _gapped(first: NounPhrase, one: Said, second: NounPhrase, other: Said) -> list[t.Rule]:
+    """ "The biggest is red and the smallest blue" """
+    if not all(isinstance(subject, Phrase) and subject.noun.ranked for subject in (first, second)):
+        return []
+    return [b.all_of(x, y) for x in predicate(first, one) for y in predicate(second, other)]
+
+
+def _either_that(first: Noun, second: Noun, said: Said) -> list[t.Rule]:
+    """In "a red or a blue on a green", the red may be on a green too."""
+    if first.trailing or second.trailing or first.link or second.link or said.mutual:
+        return []
+    last = b.some(b.all_of(second.trait, said.of_one()))
+    return [b.any_of(b.some(trait), last) for trait in (b.all_of(first.trait, said.of_one()), first.trait)]
+
+
 PRODUCTIONS = [
     P("CLAUSE", "SUBJECT VERB", said_of),
     P("CLAUSE", "SUBJECT all|every|both VERB", floating_all),
@@ -389,4 +404,8 @@ PRODUCTIONS = [
     ),
     P("EVERYMEASURE", "all|all_the|every PIECEMEASURE be"),
     P("EVERYMEASURE", "the PIECEMEASURE all_be|be_all"),
+    P("CLAUSE", "SORT be the END colour", lambda sort, end: b.every(end, sort.trait)),
+    P("CLAUSE", "SUBJECT be COMPLEMENT ,? and|but SUBJECT COMPLEMENT", _gapped),
+    P("CLAUSE", "SORT be? _BOTHENDS", lambda sort: _both_ends(sort, b.TOP, sort, b.GROUNDED), -1),
+    P("THING", "an NOUN or an NOUN RELATIVE", _either_that, 2),
 ]

@@ -234,4 +234,5 @@ PRODUCTIONS = [
     ),
     P("CLAUSE", "MORE UNIT be REGION than|as REGION", lambda op, unit, x, y: _between_places(x, op, unit, y)),
     P("CLAUSE", "UNIT outnumber UNIT in number", lambda x, y: b.compare(x, ">", y)),
+    P("THING", "MORE UNIT than|as UNIT REGION", lambda op, x, y, region: b.restricted(b.compare(x, op, y), region), 2),
 ]

@@ -46,6 +46,14 @@ def _is_the_only(subject: NounPhrase, noun: Noun) -> t.Rule | None:
     return _the_only(noun, Said(subject.noun.trait)) if is_one and isinstance(subject, Phrase) else None
 
 
+def _but_not(noun: Noun, sort: Noun) -> list[t.Rule]:
+    """ "A 2x4 but not red" may describe one piece; "a blue but not red" cannot."""
+    trait = b.all_of(noun.trait, b.negate(sort.trait))
+    if trait == noun.trait or noun.link or sort.plural:
+        return []
+    return [b.some(trait), b.all_of(b.some(noun.trait), b.none(sort.trait))]
+
+
 PRODUCTIONS = [
     P("ALLBUT", "all|everything but|except AMOUNT", lambda amount: (amount, Noun())),
     P("ALLBUT", "all but|except AMOUNT _OFTHE? NOUN", lambda amount, noun: (amount, noun)),
@@ -78,4 +86,8 @@ PRODUCTIONS = [
         "the only one|piece|brick|block of|with the_same|that|the FEATURE",
         lambda f: Said(t.Linked(t.Alike(f), b.NONE, b.ANY)),
     ),
+    P("THING", "an NOUN ,? but not an? SORT", _but_not, 2),
+    P("THING", "an NOUN ,? but not STATE", lambda noun, said: b.some(b.all_of(noun.trait, b.negate(said.of_one())))),
+    P("SUBJECT", "all but|except PHRASE", lambda but: excepting(Phrase("every", Noun(plural=True)), but), 1),
+    P("SUBJECT", "only the END", lambda end: Phrase("only", Noun(end))),
 ]

@@ -19,6 +19,11 @@ def _in_each_koan(rule: t.Rule) -> t.Rule | None:
     return None if "position" in topics(rule) else rule
 
 
+def _both_stones(white: bool, rule: t.Rule, other_stone: bool, other_rule: t.Rule) -> t.Rule | None:
+    """ "White if it has red, black if it has blue" """
+    return b.all_of(_decided(white, rule), _decided(other_stone, other_rule)) if white != other_stone else None
+
+
 PRODUCTIONS = [
     # The stone that a koan gets.
     P("STONE", "be? marked? white|valid|true|right|an_white_koan|an_valid_koan|an_yes|yes", lambda: True),
@@ -149,4 +154,5 @@ PRODUCTIONS = [
     P("FRAMED", "THINGS valid", cost=4),
     P("FRAMED", "THINGS invalid", b.negate, 4),
     P("FRAMED", "anything|everything|all except|but _WHICHKOANS that? DEEDS", b.negate),
+    P("FRAMED", "OUTCOME if|with ASIDED ,? and|but? OUTCOME if|with ASIDED", _both_stones, -2),
 ]

@@ -204,4 +204,16 @@ PRODUCTIONS = [
     P("_THROUGHOUT", "for|on|across|in all|every _OFTHE? piece|pieces|brick|bricks|block|blocks?"),
     P("CLAUSE", "no NUMERAL PLACE have an FEATURE in common", _nothing_shared),
     P("CLAUSE", "no NUMERAL PLACE share an FEATURE", _nothing_shared),
+    P("CLAUSE", "not GROUPS DEEDS", lambda groups, rule: (each := _groups(groups, rule)) and b.negate(each), 1),
+    P(
+        "THING",
+        "an SORT stack",
+        lambda sort: [
+            t.Per("stack", b.SOME, b.all_of(_so_often(Amount(b.at_least(2))), b.every(b.ANY, sort.trait))),
+            b.some(b.all_of(sort.trait, b.linked(ON, sort.trait))),
+        ],
+        -2,
+    ),
+    P("THING", "an SORT layer", lambda sort: t.Per("layer", b.SOME, b.every(b.ANY, sort.trait))),
+    P("THING", "the same FEATURE twice", lambda feature: b.negate(b.all_different(feature, b.ANY))),
 ]

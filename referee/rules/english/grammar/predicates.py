@@ -167,6 +167,11 @@ def _with_a_side(amount: Amount) -> Said | None:
     return None if amount.denied else Said(b.any_of(*(b.measured(side, amount.check) for side in sides)))
 
 
+def _only_there(said: Said) -> Said | None:
+    """ "Red only goes on top" """
+    return None if isinstance(said.trait, t.Linked) else said._replace(always=True)
+
+
 PRODUCTIONS = [
     P("PIECEMEASURE", "length", lambda: "length"),
     P("PIECEMEASURE", "width", lambda: "width"),
@@ -281,7 +286,8 @@ PRODUCTIONS = [
     P("PLAIN", "always PLAIN", lambda said: said._replace(always=True)),
     P("PLAIN", "have|need POSSESSED", _verb),
     P("PLAIN", "be only|only_be LINK PHRASE", _only),
-    P("PLAIN", "only be? STATE", lambda said: said if not isinstance(said.trait, t.Linked) else None, 1),
+    P("PLAIN", "only be? STATE", _only_there, 1),
+    P("PLAIN", "be only STATE", lambda said: _only_there(_verb(said)) if said.trait in (b.TOP, b.GROUNDED) else None),
     P("PLAIN", "only be COMPLEMENT", lambda said: _verb(said) if not isinstance(said.trait, t.Linked) else None),
     P("PLAIN", "only LINK PHRASE", _only, 1),
     P("VERB", "PLAIN"),

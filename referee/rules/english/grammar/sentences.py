@@ -3,6 +3,7 @@
 from referee.rules import build as b
 from referee.rules import tree as t
 from referee.rules.english.chart import Production as P
+from referee.rules.english.chart import Unlikely
 from referee.rules.english.composing import exclusive, exists, predicate
 from referee.rules.english.grammar.determiners import counted
 from referee.rules.english.grammar.koans import either
@@ -46,13 +47,18 @@ def _run_on(first: t.Rule, second: t.Rule) -> t.Rule | None:
     return b.all_of(first, second) if plain and first != second else None
 
 
+def _after_groups(first: t.Rule, second: t.Rule, joined: list[t.Rule]) -> list[Unlikely]:
+    """In "every stack has a red or a blue on top", the blue is in the stack."""
+    return [Unlikely(rule, 3 * (isinstance(first, t.Per) and not isinstance(second, t.Per))) for rule in joined]
+
+
 PRODUCTIONS = [
     # Without commas, "a and b or c" can be read both ways; a comma shows the wider break.
     P("_AND", "and|but|while|plus|+|and_then"),
     P("_ORELSE", "or|or_else|and_slash_or|and_or|or_otherwise"),
     P("RUN", "CLAUSE"),
-    P("RUN", "both? RUN _AND CLAUSE", b.all_of, 2),
-    P("RUN", "either? RUN _ORELSE CLAUSE", either, 2),
+    P("RUN", "both? RUN _AND CLAUSE", lambda x, y: _after_groups(x, y, [b.all_of(x, y)]), 2),
+    P("RUN", "either? RUN _ORELSE CLAUSE", lambda x, y: _after_groups(x, y, either(x, y)), 2),
     P("RUN", "RUN _AND either? CLAUSE _ORELSE CLAUSE", lambda x, y, z: b.all_of(x, b.any_of(y, z)), 4),
     P("RUN", "either? RUN _ORELSE both? CLAUSE _AND CLAUSE", lambda x, y, z: b.any_of(x, b.all_of(y, z)), 4),
     P("RUN", "neither CLAUSE ,? nor CLAUSE", lambda x, y: b.negate(b.any_of(x, y)), 2),
