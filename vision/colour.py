@@ -13,7 +13,7 @@ from vision.arrays import Floats, Ints
 from vision.lattice.misfit import drawn_edges, labels_of
 from vision.lattice.raster import FACES, NOTHING, painted
 from vision.lattice.search import Fit
-from vision.lighting import lights_by_paper, lights_by_table, likeness, measured_odds
+from vision.lighting import RealColours, lights_by_paper, lights_by_table, likeness, measured_odds
 from vision.on_mat import balanced_paper, foot_mm
 from vision.palette import linear
 from vision.view import Sight, View
@@ -84,7 +84,7 @@ def _lights(views: Sequence[View]) -> Floats:
     return lights_by_table(np.median([_table(view) for view in views], axis=0))
 
 
-def colour_odds(fits: Sequence[Fit], allowed: Collection[str] = COLOURS) -> list[Floats]:
+def colour_odds(fits: Sequence[Fit], allowed: Collection[str] = COLOURS, real: RealColours = ()) -> list[Floats]:
     """For each fit, shape (box, colour); each row sums to 1."""
     firsts = np.cumsum([0, *(len(fit.boxes) for fit in fits)]).tolist()
     said = _normalised(np.vstack([network_odds(fit) for fit in fits]) * [colour in allowed for colour in COLOURS])
@@ -97,7 +97,7 @@ def colour_odds(fits: Sequence[Fit], allowed: Collection[str] = COLOURS) -> list
         if faces := [face for _, faces in seen for face in faces]:
             pieces, colours, exposures, trust = (np.array(column) for column in zip(*faces, strict=True))
             odds = measured_odds(
-                colours, exposures, _lights([sight.view for sight, _ in seen]), _normalised(said[pieces] ** 0.5)
+                colours, exposures, _lights([sight.view for sight, _ in seen]), _normalised(said[pieces] ** 0.5), real
             )
             weights = trust * (0.5 + 0.5 * exposures)
             totals[pieces] += weights[:, None] * np.log(_normalised(odds) + 1e-3)

@@ -3,6 +3,7 @@
 One light falls on all the pieces and on the table, so each helps to name the others: the network sees only one spot.
 """
 
+from functools import lru_cache
 from itertools import product
 
 import numpy as np
@@ -11,6 +12,10 @@ from referee.catalogue import COLOURS
 from vision.arrays import Floats, compiled, inlined
 from vision.palette import SHADES
 
+RealColours = tuple[tuple[str, tuple[float, float, float]], ...]
+"""Names, and the linear RGB that calibration measured for them with paper as 1."""
+
+_REAL_SHARE = 0.8  # a box may hold other shades than the brick that was measured
 _SHADES = np.concatenate([SHADES[name] for name in COLOURS])
 _NAMES = np.repeat(np.arange(len(COLOURS)), [len(SHADES[name]) for name in COLOURS])
 _SHADE_SHARES = np.concatenate([(w := 0.7 ** np.arange(len(SHADES[name]))) / w.sum() for name in COLOURS])
@@ -31,8 +36,15 @@ def _features(light: Floats) -> Floats:
     return np.stack([2 * np.log(root.mean(axis=-1)), (r - g) / 2**0.5, (r + g - 2 * b) / 6**0.5], axis=-1)
 
 
-_EXPECTED = _features(_WHITES[:, None] * (_SHADES[:, None] + _GLARES[:, None]).reshape(-1, 3))
-_SHARES = np.outer(_SHADE_SHARES, _GLARE_SHARES).ravel()
+@lru_cache(maxsize=4)
+def _palette(real: RealColours) -> tuple[Floats, Floats, Floats]:
+    """Each shade's features under each light and glare, its share of its name, and that name."""
+    names = np.array([COLOURS.index(name) for name, _ in real], int)
+    measured = np.reshape([colour for _, colour in real], (-1, 3)) * _PAPER
+    shades = np.concatenate([_SHADES, np.maximum(measured - _GLARES[1], _GLARES[0])])
+    shares = np.append(_SHADE_SHARES * (1 - _REAL_SHARE * np.isin(_NAMES, names)), [_REAL_SHARE] * len(real))
+    expected = _features(_WHITES[:, None] * (shades[:, None] + _GLARES[:, None]).reshape(-1, 3))
+    return expected, np.outer(shares, _GLARE_SHARES).ravel(), np.append(_NAMES, names).repeat(len(_GLARES))
 
 
 @inlined
@@ -83,7 +95,7 @@ def _add_likelihoods(
             odds[light, names[shade]] += shares[shade] * _heavy_tailed(square) / (spread_along * spread_across)
 
 
-def measured_odds(faces: Floats, exposures: Floats, lights: Floats, priors: Floats) -> Floats:
+def measured_odds(faces: Floats, exposures: Floats, lights: Floats, priors: Floats, real: RealColours = ()) -> Floats:
     """How well each colour name explains each face, as (face, colour).
 
     `faces` are linear RGB, and `lights` the odds of each light. `exposures` is 1 for a face in full light, down
@@ -92,7 +104,7 @@ def measured_odds(faces: Floats, exposures: Floats, lights: Floats, priors: Floa
     """
     by_name = np.full((len(faces), len(_LIGHTS), len(COLOURS)), 1e-5)
     for seen, exposure, odds in zip(_features(faces), exposures, by_name, strict=True):
-        _add_likelihoods(seen, 1.0 - exposure, _EXPECTED, _SHARES, _NAMES.repeat(len(_GLARES)), odds)
+        _add_likelihoods(seen, 1.0 - exposure, *_palette(real), odds)
     # Faces of one colour repeat one another's errors, so many count for less than their number.
     votes = np.log((by_name * priors[:, None]).sum(axis=-1)) * min(1, 2 / len(faces) ** 0.7)
     others = np.log(lights + 1e-12) + votes.sum(axis=0) - votes

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from calibration.mat_finding import find_mat
+from calibration.profile import Profile
 from referee.catalogue import COLOURS
 from referee.koan import Koan, Piece, clutching, groups, touching
 from vision.arrays import Picture
@@ -58,11 +59,14 @@ class Reader:
         self._eye = eye or Network()
         warm_up()
 
-    def read(self, photos: Sequence[Picture], colours: Collection[str] = COLOURS) -> Reading:
-        """`photos` are RGB views of one koan, and `colours` are those that it may hold."""
+    def read(
+        self, photos: Sequence[Picture], colours: Collection[str] = COLOURS, profile: Profile | None = None
+    ) -> Reading:
+        """`photos` are RGB views of one koan, `colours` those that it may hold, and `profile` their camera's."""
         clusters: list[list[Fit]] = []
         doubts: list[Doubt] = []
-        mats = [find_mat(photo) for photo in photos]
+        mats = [profile.mat_in(photo) if profile else find_mat(photo) for photo in photos]
+        real = tuple(profile.colours.items()) if profile else ()
         photos = [balanced(photo, mat) if mat else photo for photo, mat in zip(photos, mats, strict=True)]
         for number, (photo, mat) in enumerate(zip(photos, mats, strict=True)):
             blobs, near_miss = find_blobs(self._eye, photo, mat)
@@ -77,7 +81,7 @@ class Reader:
         lumps: list[tuple[Piece, ...]] = []
         outlines: list[Outline] = []
         clusters = [[with_fine_seams(best), *rest] for best, *rest in clusters]
-        for fits, odds in zip(clusters, colour_odds([fits[0] for fits in clusters], colours), strict=True):
+        for fits, odds in zip(clusters, colour_odds([fits[0] for fits in clusters], colours, real), strict=True):
             names = [COLOURS[colour] for colour in odds.argmax(axis=1)]
             pieces = list(map(as_piece, fits[0].boxes.tolist(), names))
             parts, before = _buildable(pieces), sum(map(len, lumps))

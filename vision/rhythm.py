@@ -19,6 +19,7 @@ _FAR = np.array([0.5, 0.65, 0.8])  # where a patterned table shows its own rippl
 _SAMPLES_PER_PITCH = 24
 _LEAST_NOISE = 0.5
 _CHANCE = 0.36  # the share of a strip's variance that some ripple explains by luck
+_FUNDAMENTAL = 0.1
 _LEAST_MERIT = 0.55
 
 
@@ -77,4 +78,8 @@ def stud_rhythm(evidence: Evidence, mask: Mask, pitch: float) -> Rhythm | None:
     side, period = np.unravel_index(pooled.argmax(), pooled.shape)
     if pooled[side, period] < _LEAST_MERIT:
         return None
+    # A stud's two shaded flanks also ripple at half its spacing.
+    doubles = pooled[side] * (np.abs(_PERIODS / _PERIODS[period] - 2) < 0.1)
+    if doubles.max() > _FUNDAMENTAL * pooled[side, period]:
+        period = doubles.argmax()
     return Rhythm(float(_PERIODS[period] * pitch / evidence.scale[0]), outwards[side])

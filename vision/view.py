@@ -14,18 +14,13 @@ from vision.camera import Camera, facing
 from vision.edgels import edgels
 from vision.evidence import Evidence
 from vision.rhythm import Rhythm
+from vision.worths import EDGE_CLUES, EDGE_KINDS, WORTHS, Worths
 
-EDGE_WORTH = 2.0  # of one stud of edge
-EDGE_BAR = 0.36  # an edge fainter than this counts against a hypothesis that draws it
-SEAM_WORTH = 5.0
-SEAM_COST = 1.6  # less than its worth, as real seams are often too fine to see
-STUD_WORTH = 1.6
-STUD_BAR = 0.3
-COLOUR_WORTH = 0.9
-_WRONG_HEIGHT = 0.4
+_EDGE_BAR = 0.36  # an edge fainter than this is more likely noise
 _HIDDEN_COST = 0.08  # of lying where another cluster may be in front
 STANDING = np.cos(np.radians(25))  # between a cluster's up and the mat's; otherwise it is lying
 _TILT_COST, _WIDE_COST = 4.0, 20.0
+_SQUARE = np.ones((3, 3), np.uint8)
 _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 _USUAL_FOCAL = 0.95  # of the photo's long side
 
@@ -42,6 +37,21 @@ class Gains(NamedTuple):
     room: Mask  # where a piece could be at all
 
 
+def _edge_clues(evidence: Evidence, edges: Floats) -> Floats:
+    """A map for each of `EDGE_CLUES`. Those that speak against an edge are negative."""
+    maps = evidence.maps
+    # A faint line on a clean face is a seam; a haze of the same strength is not.
+    haze = np.sqrt(cv2.morphologyEx(edges, cv2.MORPH_OPEN, np.ones((6, 6), np.uint8)))
+    boost = (cv2.dilate(edges, np.ones((5, 5), np.uint8)) + 0.02) ** -0.5  # louder, but no wider
+    edge, nearby, outline = boost * np.stack([edges, cv2.dilate(edges, _CROSS), maps[channels.OUTLINE]])
+    clear = np.maximum(0, 0.3 * edge + 0.7 * outline - 0.4 * haze - _EDGE_BAR)
+    # A line where the surface bends belongs to the edge there, and no sliver along it may claim it as a seam.
+    facets = np.moveaxis(maps[channels.NORMAL] * evidence.solid, 0, -1)
+    bend = np.linalg.norm(cv2.morphologyEx(facets, cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8)), axis=-1)
+    bent = clear * np.clip(2 * bend - 0.6, 0, 1)
+    return np.stack([-np.ones_like(edges), -maps[channels.TOP], -haze, edge, nearby, outline, clear, -bent])
+
+
 class View:
     """The evidence for one cluster in one photo. `own` is its patch; other patches may hide parts of it."""
 
@@ -49,13 +59,13 @@ class View:
         self, evidence: Evidence, own: Mask, pitch: float, rhythm: Rhythm | None = None, mat: MatView | None = None
     ) -> None:
         self.evidence, self.own, self.pitch, self.rhythm, self.mat = evidence, own, pitch, rhythm, mat
-        maps, square = evidence.maps, np.ones((3, 3), np.uint8)
+        maps, square = evidence.maps, _SQUARE
         others = (evidence.solid > 0.5) & ~own
         near_own = cv2.dilate(own.astype(np.uint8), square) > 0
         self.heeded = ~others
         near_others = cv2.dilate(others.astype(np.uint8), square, iterations=2) > 0
         edges_heeded = near_own | ~near_others
-        edge_share = edges_heeded * np.where(near_others, 0.5, 1)  # the neighbour claims the rest
+        self._edge_share = edges_heeded * np.where(near_others, 0.5, 1)  # the neighbour claims the rest
         self.edges = np.minimum(1, maps[channels.OUTLINE] + maps[channels.CREASE]) * edges_heeded
         self.edgels = edgels(self.edges, near_own)
         # Seen from the side, every stud may be faint, and yet their spacing is what gives the scale.
@@ -71,43 +81,39 @@ class View:
         frames = facing(Camera(np.eye(3), np.zeros(3), self.focal_px, self.centre_px).rays(pixels))
         self._normals = np.einsum("rcji,jrc->irc", frames, maps[channels.NORMAL]).astype(np.float32)
 
-        # A faint line on a clean face is a seam; a haze of the same strength is not.
-        bar = EDGE_BAR + 0.4 * np.sqrt(cv2.morphologyEx(self.edges, cv2.MORPH_OPEN, np.ones((6, 6), np.uint8)))
-        boost = (cv2.dilate(self.edges, np.ones((5, 5), np.uint8)) + 0.02) ** -0.5  # louder, but no wider
-        outline, crease = (0.6 * self.edges + 0.4 * maps[[channels.OUTLINE, channels.CREASE]]) * boost - bar
-        seam = 0.3 * self.edges + 0.7 * maps[channels.OUTLINE]
-        seam = (0.5 * seam + 0.5 * cv2.dilate(seam, _CROSS)) * boost - bar  # the camera was not fitted to it
-        # Only a line on a flat face earns a seam's worth, or a sliver along any edge would claim it.
-        facets = np.moveaxis(maps[channels.NORMAL] * evidence.solid, 0, -1)
-        bend = np.linalg.norm(cv2.morphologyEx(facets, cv2.MORPH_GRADIENT, square), axis=-1)
-        seam_worth = SEAM_COST + (SEAM_WORTH - SEAM_COST) * np.clip(1.5 - 2.5 * bend, 0, 1)
-        kinds = np.stack([EDGE_WORTH * outline, EDGE_WORTH * crease, np.where(seam > 0, seam_worth, SEAM_COST) * seam])
-        # Counting steps between pixels makes a line of average slope 4 / pi times too long.
-        kinds *= edge_share / pitch * np.pi / 4
-        between = np.stack([(kinds + np.roll(kinds, -1, axis)) / 2 for axis in (2, 1)], axis=1)
-        area, plate, colours = self.heeded / pitch**2, maps[channels.PLATE], maps[channels.COLOUR]
-        self._gains = (
-            -_WRONG_HEIGHT * area * maps[channels.SIDE] * np.stack([plate, 1 - plate]),
-            between,
-            EDGE_WORTH * edge_share * ((0.6 * self.edges + 0.4 * cv2.dilate(self.edges, square)) * boost - bar - 0.05),
-            STUD_WORTH * self.heeded * (self.studs - STUD_BAR),
-            np.moveaxis(COLOUR_WORTH * area * evidence.solid * (colours - colours.max(axis=0)), 0, -1),
-        )
-        self._gains = tuple(np.ascontiguousarray(gain, np.float32) for gain in self._gains)  # type: ignore[assignment]
-        self._room = cv2.dilate((evidence.solid > 0.3).astype(np.uint8), square, iterations=2) > 0
+        self._edge_clues = _edge_clues(evidence, self.edges)
+        self._marks = self._marks_at(WORTHS)
 
     def changed(self, evidence: Evidence | None = None, own: Mask | None = None) -> "View":
         return View(evidence or self.evidence, self.own if own is None else own, self.pitch, self.rhythm, self.mat)
 
-    def gains(self, rotation: Floats) -> Gains:
+    def _marks_at(self, worths: Worths) -> tuple[Floats, ...]:
+        """The gains that no camera changes."""
+        maps, solid = self.evidence.maps, self.evidence.solid
+        table = np.array([[worths[f"{kind}: {clue}"] for clue in EDGE_CLUES] for kind in EDGE_KINDS], np.float32)
+        # Counting steps between pixels makes a line of average slope 4 / pi times too long.
+        kinds = np.tensordot(table, self._edge_clues, 1) * (self._edge_share / self.pitch * np.pi / 4)
+        clue = dict(zip(EDGE_CLUES, self._edge_clues, strict=True))
+        area, plate, colours = self.heeded / self.pitch**2, maps[channels.PLATE], maps[channels.COLOUR]
+        marks = (
+            -worths["height"] * area * maps[channels.SIDE] * np.stack([plate, 1 - plate]),
+            np.stack([(kinds + np.roll(kinds, -1, axis)) / 2 for axis in (2, 1)], axis=1),
+            self._edge_share * (1.1 * clue["edge"] + 0.9 * clue["nearby edge"] + 0.8 * clue["haze"] - 0.82),
+            self.heeded * (worths["stud"] * self.studs - worths["stud count"]),
+            np.moveaxis(worths["colour"] * area * solid * (colours - colours.max(axis=0)), 0, -1),
+        )
+        room = cv2.dilate((solid > 0.3).astype(np.uint8), _SQUARE, iterations=2) > 0
+        return *(np.ascontiguousarray(mark, np.float32) for mark in marks), room
+
+    def gains(self, rotation: Floats, worths: Worths = WORTHS) -> Gains:
         maps = self.evidence.maps
         x, y = np.tensordot(rotation[:, :2].T.astype(np.float32), self._normals, 1)
         leads = np.stack([-x - np.abs(y), x - np.abs(y), -y - np.abs(x), y - np.abs(x)])
         sides = maps[channels.SIDE] * np.clip(0.5 + leads, 0, 1)
         faces = np.concatenate([sides, maps[[channels.UNDERSIDE, channels.TOP]]])
         faces += 0.7 * maps[channels.ODD_PART] - maps[channels.BACKGROUND]
-        faces = np.where(self.heeded, faces, np.float32(-_HIDDEN_COST)) / np.float32(self.pitch**2)
-        return Gains(faces, *self._gains, self._room)
+        faces = np.float32(worths["face"]) * np.where(self.heeded, faces, np.float32(-_HIDDEN_COST))
+        return Gains(faces / np.float32(self.pitch**2), *(self._marks if worths is WORTHS else self._marks_at(worths)))
 
 
 @dataclass(frozen=True)
