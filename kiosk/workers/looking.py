@@ -19,7 +19,9 @@ DEADLINE_SECONDS = 60
 
 
 class Reads(Protocol):
-    def read(self, photos: Sequence["Picture"], colours: Collection[str]) -> read.Reading: ...
+    def read(
+        self, photos: Sequence["Picture"], colours: Collection[str], profile: "Profile | None"
+    ) -> read.Reading: ...
 
 
 class Look(NamedTuple):
@@ -57,10 +59,10 @@ def _make_tool() -> Callable[[Look], Seen]:
 def look(reader: Reads, job: Look) -> Seen:
     from kiosk.jpeg import to_jpeg
 
-    read_photos = partial(reader.read, colours=job.colours)
-    fresh = _loaded(job.fresh)
+    fresh, profile = _loaded(job.fresh), None
     if job.profile and all(map(job.profile.fits, fresh)):
-        fresh = list(map(job.profile.straightened, fresh))
+        fresh, profile = list(map(job.profile.straightened, fresh)), job.profile
+    read_photos = partial(reader.read, colours=job.colours, profile=profile)
     if job.earlier is None:
         sighting = _sighting(read_photos([*_loaded(job.kept.values()), *fresh]), job.kept)
     else:

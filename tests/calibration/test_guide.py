@@ -3,6 +3,7 @@
 import json
 from dataclasses import replace
 from functools import cache
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -16,6 +17,10 @@ from calibration.guide import CalibrationError, Guide
 from calibration.mat_finding import find_mat
 from calibration.pose import camera_matrix
 from calibration.profile import ProfileError, load_profile, save_profile
+from kiosk.workers.looking import Look, look
+from referee.catalogue import COLOURS
+from vision.lighting import lights_by_paper, measured_odds
+from vision.reading import Reading
 
 SHOT = Shot(up=42, distance=320, size=(960, 640), focal=0.8)
 WARM = np.array([0.9, 0.7, 0.45])
@@ -102,6 +107,22 @@ def test_a_bent_lens_is_measured_and_straightened():
 
 def test_with_the_mat_a_colour_is_measured_free_of_the_light(with_mat):
     assert with_mat.colours == {"blue": pytest.approx(np.divide(TEAL, PAPER), rel=0.06)}
+
+
+def test_a_box_whose_blue_is_odd_has_it_named_blue_once_calibrated(with_mat):
+    def name(real):
+        lights, even = lights_by_paper(np.full(3, PAPER)), np.ones((1, len(COLOURS)))
+        return COLOURS[measured_odds(np.array([TEAL]), np.ones(1), lights, even, real).argmax()]
+
+    assert name(()) != name(tuple(with_mat.colours.items())) == "blue"
+
+
+def test_the_reader_gets_the_profile_only_with_frames_of_its_shape(with_mat):
+    given = []
+    reader = SimpleNamespace(read=lambda photos, colours, profile: given.append(profile) or Reading("none"))
+    for shape in ((320, 480, 3), (360, 480, 3)):
+        look(reader, Look({}, (np.zeros(shape, np.uint8),), COLOURS, profile=with_mat))
+    assert given == [with_mat, None]
 
 
 def test_with_no_printer_four_bricks_give_the_camera_and_a_white_one_the_light(without_mat):
