@@ -30,7 +30,6 @@ _LEAST_SCORE = 2.0
 _GOOD_MISFIT = 0.25
 _LEAST_PART_STUDS = 1.0
 _CLUSTER_COST = 1.2
-_CLEAR_GAIN = 1.12
 _POOR_MISFIT = 1.2
 _ASKEW = np.radians(7)
 
@@ -118,7 +117,6 @@ def _parted(blob: Blob, whole: Fit) -> list[Fit]:
         score = sum(fit.score for fit in fits) - _CLUSTER_COST * (len(fits) - 1)
         # Parts of one cluster, fitted apart, always gain a little; but they agree about the lattice.
         apart = blob.from_above or all(_askew(a, b) for a, b in combinations(fits, 2))
-        apart |= score > _CLEAR_GAIN * whole.score
         if apart and score > best_score and all(fit.score > _LEAST_SCORE for fit in fits):
             best, best_score = fits, score
     return best

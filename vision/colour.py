@@ -4,10 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
-from referee.catalogue import COLOURS
+from referee.catalogue import COLOURS, PLATE
 from vision import channels
 from vision.arrays import Floats, Ints
 from vision.lattice.misfit import drawn_edges, labels_of
@@ -20,7 +19,7 @@ from vision.view import Sight, View
 
 _TOP_FACE = 5
 _ZOOM = 2
-_NETWORK_SAY, _MEASURED_SAY = 0.9, 0.7
+_NETWORK_SAY, _NETWORK_SAY_IF_THIN, _MEASURED_SAY = 0.9, 0.35, 0.7
 # Most bricks in most homes are of the six classic colours.
 _COMMONNESS = np.array([1.5 if name in ("red", "blue", "yellow", "green", "white", "black") else 1 for name in COLOURS])
 
@@ -50,20 +49,22 @@ class _Face(NamedTuple):
     colour: Floats  # linear RGB
     exposure: float  # how fully lit it is likely to be
     trust: float
+    is_thin: bool  # the side of a plate: too thin for the network to tell its colour from its neighbours'
 
 
 def _faces(sight: Sight, boxes: Ints, first: int) -> list[_Face]:
     """Each box's best lit face. Boxes are numbered from `first`."""
     pixels, own = sight.view.evidence.pixels(_ZOOM), sight.view.own.repeat(_ZOOM, 0).repeat(_ZOOM, 1)
     labels = painted(sight.camera.scaled(_ZOOM).lens(), boxes, *own.shape)[1]
-    labels[cv2.dilate(drawn_edges(labels).astype(np.uint8), np.ones((2, 2), np.uint8)) | ~own > 0] = NOTHING
+    labels[drawn_edges(labels) | ~own] = NOTHING
     best: dict[int, tuple[float, _Face]] = {}
     for label in np.unique(labels[labels != NOTHING]).tolist():
         (box, side), inside = divmod(label, FACES), pixels[labels == label]
-        trust = min(1.0, len(inside) / (0.6 * (_ZOOM * sight.view.pitch) ** 2))
+        trust = min(1.0, len(inside) / (0.5 * (_ZOOM * sight.view.pitch) ** 2))
         facing_camera = abs(sight.camera.rotation[2, side // 2])
         exposure = 1.0 if side == _TOP_FACE else float(np.clip(3 * facing_camera - 1.9, 0, 1) ** 2)
-        face = _Face(first + box, linear(np.median(inside, axis=0)), exposure, trust)
+        is_thin = side != _TOP_FACE and boxes[box, 5] - boxes[box, 2] == PLATE
+        face = _Face(first + box, linear(np.median(inside, axis=0)), exposure, trust, is_thin)
         merit = trust * face.colour.mean() * (1 + 0.5 * exposure)
         best[box] = max(best.get(box, (-1.0, face)), (merit, face), key=lambda pair: pair[0])
     return [face for _, face in best.values()]
@@ -93,18 +94,20 @@ def colour_odds(fits: Sequence[Fit], allowed: Collection[str] = COLOURS, real: R
         for sight in fit.sights:
             by_photo[id(sight.view.evidence.photo)].append((sight, _faces(sight, fit.boxes, first)))
     totals, trusts, alike = np.zeros_like(said), np.zeros(len(said)), np.zeros((len(said), len(said)))
+    network_say = np.full((len(said), 1), _NETWORK_SAY_IF_THIN)
     for seen in by_photo.values():
         if faces := [face for _, faces in seen for face in faces]:
-            pieces, colours, exposures, trust = (np.array(column) for column in zip(*faces, strict=True))
+            pieces, colours, exposures, trust, is_thin = (np.array(column) for column in zip(*faces, strict=True))
             odds = measured_odds(
                 colours, exposures, _lights([sight.view for sight, _ in seen]), _normalised(said[pieces] ** 0.5), real
             )
             weights = trust * (0.5 + 0.5 * exposures)
             totals[pieces] += weights[:, None] * np.log(_normalised(odds) + 1e-3)
             trusts[pieces] += weights
+            network_say[pieces[~is_thin]] = _NETWORK_SAY
             alike[np.ix_(pieces, pieces)] += np.outer(weights, weights) * np.log(likeness(colours)) / len(by_photo)
     odds = _normalised(
-        _COMMONNESS * said**_NETWORK_SAY * np.exp(_MEASURED_SAY * totals / np.maximum(trusts, 0.7)[:, None])
+        _COMMONNESS * said**network_say * np.exp(_MEASURED_SAY * totals / np.maximum(trusts, 0.7)[:, None])
     )
     np.fill_diagonal(alike, 0)
     company = np.log1p(np.expm1(alike)[..., None] * odds).sum(axis=1) / np.sqrt(max(1, len(odds) - 1))

@@ -17,8 +17,9 @@ from vision.reading import Doubt
 from vision.view import Sight
 
 SURE_MARGIN = 0.8
+SURE_SEAM_MARGIN = 0.5  # with a second view, which leaves a seam few places to hide
 SURE_COLOUR = 0.8
-SURE_MISFIT = 1.2
+SURE_MISFIT, _MISFIT_PER_STUD = 0.5, 0.015
 _SAME_SIDE = np.cos(np.radians(20))
 _ODD_AREA_STUDS = 0.25
 _SIDE_ON = 0.2  # the sine of the camera's elevation, below which depth hardly shows
@@ -72,7 +73,7 @@ def _sight_doubts(fit: Fit, sight: Sight) -> Iterator[Doubt]:
     if view.evidence.at_frame(view.own):
         yield Doubt("cut off", None, "Does the koan go on outside the picture?", "Step back, so that all of it shows.")
     left = misfit(sight, fit.boxes)
-    if left.total > SURE_MISFIT:
+    if left.total > SURE_MISFIT + _MISFIT_PER_STUD * view.own.sum() / view.pitch**2:
         question = "Is there more here than the pieces drawn?"
         yield Doubt("unexplained", _box_under(fit, sight, left.where), question, _advice(fit))
 
@@ -81,7 +82,8 @@ def doubts_about(fits: Sequence[Fit], pieces: Sequence[Piece], colour_odds: Floa
     """`fits` are one cluster's, best first. Each doubt's `piece` is a box of the best."""
     fit = fits[0]
     for rival in rivals(fit, fits[1:]):
-        if rival.margin < SURE_MARGIN * _photos_a_side(fit):
+        is_split = len(rival.fit.boxes) > len(fit.boxes) and len(fit.sights) > 1
+        if rival.margin < (SURE_SEAM_MARGIN if is_split else SURE_MARGIN) * _photos_a_side(fit):
             yield _rival_doubt(fit, rival, pieces[rival.box])
     for box, odds in enumerate(colour_odds):
         if odds.max() < SURE_COLOUR:

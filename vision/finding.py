@@ -59,14 +59,18 @@ class Blob:
         count = int(np.clip(np.sqrt(self.area_studs) * 0.8, 1, 4))
         return float(np.sort(heights)[-count:].sum()) / count
 
+    @cached_property
+    def top_share(self) -> float:
+        return float(self.evidence.maps[channels.TOP][self.mask].mean())
+
     @property
     def side_on(self) -> bool:
-        return bool(self.evidence.maps[channels.TOP][self.mask].mean() < 0.12)
+        return self.top_share < 0.12
 
     @property
     def from_above(self) -> bool:
         """So much so that a piece hides little of its neighbours."""
-        return bool(self.evidence.maps[channels.TOP][self.mask].mean() > 0.65)
+        return self.top_share > 0.65
 
     @property
     def merit(self) -> float:
@@ -142,7 +146,8 @@ def _followed(eye: Eye, lead: Blob, stretch: float) -> list[Blob]:
 
 def _best_look(eye: Eye, first: Blob) -> Blob:
     """Two bricks with a faint seam look like one of twice the size, so faint studs earn looks at other zooms."""
-    if first.side_on and (rhythm := stud_rhythm(first.evidence, first.mask, first.pitch)):
+    needs_rhythm = first.side_on and (first.studs < _CLEAR_STUDS or first.top_share < 0.035)
+    if needs_rhythm and (rhythm := stud_rhythm(first.evidence, first.mask, first.pitch)):
         return replace(closer_look(eye, replace(first, rhythm=rhythm)), rhythm=rhythm)
     looks = [first]
     for stretch in (0.6, 1.6) if first.studs < _CLEAR_STUDS and first.certainty > _HOPELESS else ():

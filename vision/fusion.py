@@ -10,11 +10,15 @@ import numpy as np
 from vision.arrays import Floats, Ints
 from vision.camera import LATTICE_STUDS, turn_about
 from vision.colour import network_odds
+from vision.lattice.misfit import misfit
 from vision.lattice.rivals import settled
-from vision.lattice.search import Fit, improved, reposed, scored
+from vision.lattice.search import Fit, grown, improved, reposed, scored
+from vision.view import Sight
 
 _ALIGNMENTS = 14
 _FINALISTS = 3
+_MOST_REGROWN = 6
+_POOR_MISFIT = 1.0
 _FAR_SIDE_BONUS = 0.5  # people are asked to turn the koan half round, so that breaks ties
 _LEAST_AGREEMENT = 0.6  # of the scores that the two had alone
 
@@ -54,19 +58,30 @@ def _merit(fit: Fit) -> float:
     return fit.score - _FAR_SIDE_BONUS * float(one @ other)
 
 
+def _is_poor(fit: Fit) -> bool:
+    return max(misfit(sight, fit.boxes).total for sight in fit.sights) > _POOR_MISFIT
+
+
+def _regrown(sights: tuple[Sight, ...], one: Ints, other: Ints) -> Fit | None:
+    """Built afresh from the boxes that both readings share, as each view alone may have misjudged every depth."""
+    shared = one[(one[:, None] == other).all(axis=2).any(axis=1)]
+    return improved(grown(reposed(scored(sights, shared))), thorough=False) if len(shared) else None
+
+
 def _joined(first: Fit, second: Fit) -> list[Fit]:
     """Fits to the views of both, best first."""
     trials = []
     for moved in _alignments(first, second, network_odds(first) @ network_odds(second).T):
         sights = first.sights + moved.sights
-        trials.append(max(scored(sights, first.boxes), scored(sights, moved.boxes), key=lambda fit: fit.score))
-    trials.sort(key=lambda fit: -_merit(fit))
-    finalists: list[Fit] = []
-    for trial in trials[:_FINALISTS]:
-        if finalists and trial.score < trials[0].score - 0.15 * abs(trials[0].score):
-            break
-        finalists.append(improved(reposed(trial), thorough=False))
-    best, *rest = sorted(finalists, key=lambda fit: -_merit(fit))
+        better = max(scored(sights, first.boxes), scored(sights, moved.boxes), key=lambda fit: fit.score)
+        trials.append((better, moved.boxes))
+    ranked = sorted((trial for trial, _ in trials), key=_merit, reverse=True)
+    close = [trial for trial in ranked[1:_FINALISTS] if trial.score > ranked[0].score - 0.15 * abs(ranked[0].score)]
+    finalists = [improved(reposed(trial), thorough=False) for trial in (ranked[0], *close)]
+    for trial, boxes in trials[:_MOST_REGROWN]:
+        if _is_poor(max(finalists, key=_merit)) and (fit := _regrown(trial.sights, first.boxes, boxes)):
+            finalists.append(fit)
+    best, *rest = sorted(finalists, key=_merit, reverse=True)
     return [settled(best), *rest]
 
 

@@ -47,7 +47,7 @@ def test_koan_serve_resumes_after_kill_9_and_leaves_no_worker_behind(tmp_path):
             workers, libraries = server.children(), " ".join(part.path for part in server.memory_maps())
             before = ben.do("vote", stone="white", key="last").view()
         assert workers
-        assert not re.search("cv2|numba|llvmlite|pysat", libraries)
+        assert not re.search("cv2|numba|llvmlite|pycryptosat", libraries)
         wait_for(lambda: all(map(is_gone, workers)))
         with killed_at_the_end(tmp_path, port):
             assert ben.view() == before

@@ -29,7 +29,7 @@ _MARGIN_STUDS = 1.6
 _MOST_RIVALS = 40
 _LEAST_DIFFERENCE_STUDS = 0.7  # of drawn edge; with less, no photo could settle the rival
 _HOPELESS = 0.03  # the chance left to a koan whose photos mislead
-_PULL = 5.0  # towards the first worths
+_PULL = 10.0  # towards the first worths
 _FIXED = 3  # the prior, the face and the height: the last would only learn how common plates are in the renders
 
 
@@ -83,7 +83,7 @@ def contest(eye: Eye, seed: int) -> Floats | None:
     if not (sights := [sight for sight in seen if sight]):
         return None
     truth = reposed(scored(sights, boxes))
-    found = [improved(truth, thorough=False), *merged(truth)]
+    found = [improved(truth, thorough=False), improved(truth), *merged(truth)]
     found += [other for box in range(len(boxes)) for other in rebuilt(truth, [box])]
     edges = [cv2.dilate(drawn_edges(labels_of(s, boxes)).astype(np.uint8), np.ones((2, 2))) for s in truth.sights]
 
@@ -93,7 +93,11 @@ def contest(eye: Eye, seed: int) -> Floats | None:
         return float(sum((a != b).sum() for a, b in zip(drawn, edges, strict=True)) / 3 / sights[0].view.pitch)
 
     ranked = sorted({other.key: other for other in found}.values(), key=lambda other: -other.score)
-    rivals = [other for other in ranked if np.isfinite(other.score) and difference(other) > _LEAST_DIFFERENCE_STUDS]
+    rivals = [
+        other
+        for other in ranked
+        if np.isfinite(other.score) and (len(other.boxes) > len(boxes) or difference(other) > _LEAST_DIFFERENCE_STUDS)
+    ]
     nearest = [reposed(other) for other in rivals[:4]]
     return _clues(truth, nearest + rivals[4:_MOST_RIVALS]) if rivals else None
 
