@@ -1,8 +1,10 @@
 """Reads what is put on the stage, and gives it to the camera's table when that can take it."""
 
+import asyncio
 import logging
 
 from calibration.arrays import Picture
+from calibration.stage import is_bare
 from kiosk.web import photos
 from kiosk.web.table import MovedOn, Table
 from kiosk.web.venue import Venue, new_code
@@ -20,9 +22,12 @@ class HandsFree:
         self._waiting: tuple[Picture, bool] | None = None
         self._was_emptied = False
 
-    def hold(self, rgb: Picture, *, upset: bool) -> None:
+    async def hold(self, rgb: Picture, *, upset: bool) -> None:
         """A koan that is put down before its turn waits. Only the latest picture counts."""
-        self._waiting = rgb, upset
+        if await asyncio.to_thread(is_bare, rgb):
+            self._waiting, self._was_emptied = None, True
+        else:
+            self._waiting = rgb, upset
 
     def drop(self) -> None:
         self._waiting = None

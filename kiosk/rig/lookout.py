@@ -45,7 +45,7 @@ class Lookout:
         if rig.is_being_calibrated:
             self._hands_free.drop()
         elif settled:
-            self._hands_free.hold(frame.rgb, upset=settled.upset)
+            await self._hands_free.hold(frame.rgb, upset=settled.upset)
         if not self._watcher.stirring:
             await self._hands_free.offer(self._venue.tables[CAMERA_TABLE])
 

@@ -10,6 +10,7 @@ from tabletop_photos import PAPER, Shot, develop
 
 from calibration.mat import PAPERS_MM, STAGE_GREY, STAGE_MM, sheet
 from calibration.mat_finding import find_mat
+from calibration.stage import is_bare
 from kiosk.cli import main
 from kiosk.samples import SAMPLES
 
@@ -74,6 +75,14 @@ def test_a_brick_left_on_the_bare_paper_does_not_tint_the_white():
     shot = Shot(up=60)
     canvas = shot.blocks(shot.table(), [((0.6, 0.02, 0.02), -1, -1, 0, 2, 2, 1)], at=(20, -86))
     assert find_mat(develop(canvas)).white_at((20, -60)) == pytest.approx([PAPER] * 3, rel=0.05)
+
+
+@pytest.mark.parametrize("camera", [{}, {"light": (0.2, 0.15, 0.1), "noise": 3, "slope": 0.8}])
+def test_the_stage_is_not_bare_with_even_a_plate_of_its_own_grey_on_it(camera):
+    shot, plate = Shot(size=(1200, 800)), [((0.215,) * 3, 0, 0, 0, 2, 1, 1)]
+    assert is_bare(develop(shot.blocks(shot.table(), TOWER, at=(0, 160)), **camera))
+    assert not is_bare(develop(shot.blocks(shot.table(), plate), **camera))
+    assert not is_bare(develop(shot.table(mat=False), **camera))
 
 
 def test_no_mat_is_seen_where_there_is_none():
