@@ -80,6 +80,22 @@ class Blob:
     def photo_points(self) -> Floats:
         return self.evidence.to_photo(np.argwhere(self.mask)[:, ::-1] + 0.5)
 
+    @cached_property
+    def fringe(self) -> Mask:
+        """Faint patches that adjoin it, such as a white brick on a white table may leave."""
+        faint = cv2.morphologyEx((self.evidence.solid > 0.2).astype(np.uint8), cv2.MORPH_OPEN, np.ones((5, 5)))
+        numbers = cv2.connectedComponents((self.mask | (faint > 0) & (self.evidence.solid <= 0.5)).astype(np.uint8))[1]
+        return np.asarray((numbers == numbers[self.mask].max()) & ~self.mask)
+
+    @property
+    def has_faint_patch(self) -> bool:
+        thick = cv2.morphologyEx(self.fringe.astype(np.uint8), cv2.MORPH_OPEN, np.ones((4, 4)))
+        return bool(thick.sum() > 0.4 * self.pitch**2)
+
+    @cached_property
+    def outer_points(self) -> Floats:
+        return self.evidence.to_photo(np.argwhere(self.mask | self.fringe)[:, ::-1] + 0.5)
+
     def share_of(self, photo_points: Floats) -> float:
         """How many of the points fall in this blob."""
         spots = np.floor(self.evidence.from_photo(photo_points)).astype(int)
@@ -106,7 +122,7 @@ def _blobs(evidence: Evidence, threshold: float) -> list[Blob]:
 
 def _framing(blob: Blob, stretch: float = 1) -> tuple[Window, float]:
     """The window and the zoom for a better look, if the pitch is `stretch` times what it seems."""
-    points, photo_pitch = blob.photo_points, stretch * blob.pitch / blob.evidence.scale[0]
+    points, photo_pitch = blob.outer_points, stretch * blob.pitch / blob.evidence.scale[0]
     low, high = points.min(axis=0), points.max(axis=0)
     margin = np.maximum(_MARGIN_STUDS * photo_pitch, (6 * photo_pitch - (high - low)) / 2)
     low, high = np.maximum(low - margin, 0).astype(int), np.ceil(np.minimum(high + margin, blob.evidence.photo_size))
@@ -116,7 +132,7 @@ def _framing(blob: Blob, stretch: float = 1) -> tuple[Window, float]:
 
 def _well_framed(blob: Blob, window: Window, zoom: float) -> bool:
     wanted, wanted_zoom = _framing(blob)
-    points, room = blob.photo_points, 0.7 * blob.pitch / blob.evidence.scale[0]
+    points, room = blob.outer_points, 0.7 * blob.pitch / blob.evidence.scale[0]
     starts_inside = (np.maximum(points.min(axis=0) - room, wanted[:2]) >= window[:2]).all()
     ends_inside = (np.minimum(points.max(axis=0) + room, wanted[2:]) <= window[2:]).all()
     return bool(starts_inside and ends_inside and 0.85 < wanted_zoom / zoom < 1.15)
@@ -199,5 +215,7 @@ def find_blobs(eye: Eye, photo: Picture, mat: MatView | None = None) -> tuple[li
             leads += blobs[1:]
     clearest = max(found, key=lambda blob: blob.merit, default=None)
     verdicts = [clearest is not None and _is_bricks(blob, clearest) for blob in found]
-    near_miss = any(not kept and blob.merit > _NEARLY for blob, kept in zip(found, verdicts, strict=True))
+    near_miss = any(
+        blob.has_faint_patch if kept else blob.merit > _NEARLY for blob, kept in zip(found, verdicts, strict=True)
+    )
     return [replace(blob, mat=mat) for blob in compress(found, verdicts)], near_miss

@@ -19,7 +19,7 @@ from vision.worths import EDGE_CLUES, EDGE_KINDS, WORTHS, Worths
 _EDGE_BAR = 0.36  # an edge fainter than this is more likely noise
 _HIDDEN_COST = 0.08  # of lying where another cluster may be in front
 STANDING = np.cos(np.radians(25))  # between a cluster's up and the mat's; otherwise it is lying
-_TILT_COST, _WIDE_COST = 4.0, 20.0
+_TILT_COST, _WIDE_COST, _UPSET_COST = 4.0, 20.0, 0.5
 _SQUARE = np.ones((3, 3), np.uint8)
 _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 _USUAL_FOCAL = 0.95  # of the photo's long side
@@ -33,7 +33,7 @@ class Gains(NamedTuple):
     edge: Floats  # (outline, crease or seam, towards the next column or row, row, column)
     line: Floats  # either kind of edge, by the stud, with some tolerance
     stud: Floats
-    colour: Floats  # (row, column, colour)
+    colour: Floats  # (row, column, tally)
     room: Mask  # where a piece could be at all
 
 
@@ -100,7 +100,7 @@ class View:
             np.stack([(kinds + np.roll(kinds, -1, axis)) / 2 for axis in (2, 1)], axis=1),
             self._edge_share * (1.1 * clue["edge"] + 0.9 * clue["nearby edge"] + 0.8 * clue["haze"] - 0.82),
             self.heeded * (worths["stud"] * self.studs - worths["stud count"]),
-            np.moveaxis(worths["colour"] * area * solid * (colours - colours.max(axis=0)), 0, -1),
+            np.dstack([*worths["colour"] * area * solid * (colours - colours.max(axis=0)), area * solid]),
         )
         room = cv2.dilate((solid > 0.3).astype(np.uint8), _SQUARE, iterations=2) > 0
         return *(np.ascontiguousarray(mark, np.float32) for mark in marks), room
@@ -109,7 +109,8 @@ class View:
         maps = self.evidence.maps
         x, y = np.tensordot(rotation[:, :2].T.astype(np.float32), self._normals, 1)
         leads = np.stack([-x - np.abs(y), x - np.abs(y), -y - np.abs(x), y - np.abs(x)])
-        sides = maps[channels.SIDE] * np.clip(0.5 + leads, 0, 1)
+        # The side of a black piece is easily taken for a hollow underside.
+        sides = maps[channels.SIDE] * np.clip(0.5 + leads, 0, 1) + 0.3 * maps[channels.UNDERSIDE]
         faces = np.concatenate([sides, maps[[channels.UNDERSIDE, channels.TOP]]])
         faces += 0.7 * maps[channels.ODD_PART] - maps[channels.BACKGROUND]
         faces = np.float32(worths["face"]) * np.where(self.heeded, faces, np.float32(-_HIDDEN_COST))
@@ -130,14 +131,15 @@ class Sight:
 
     @cached_property
     def cost(self) -> float:
-        """Of a camera that is unlikely: tilted against the network's word, or with a very wide lens."""
+        """Of a camera that is unlikely: tilted against the network's word, very wide, or not upright."""
         camera, view = self.camera, self.view
         ray = camera.rays(view.middle)
         tilt = np.linalg.norm(view.up) - view.up @ facing(ray) @ camera.rotation[:, 2]
         if view.mat and camera.rotation[:, 2] @ view.mat.rotation[:, 2] > STANDING:
             return 0.0
         width = max(0.0, np.log(view.focal_px / camera.focal_px) - 0.25) + max(0.0, np.hypot(*ray[:2]) - 0.55)
-        return float(_TILT_COST * min(tilt, 0.25) + _WIDE_COST * width**2)
+        upset = np.hypot(*camera.rotation[:2, 2]) + camera.rotation[1, 2]
+        return float(_TILT_COST * min(tilt, 0.25) + _WIDE_COST * width**2 + _UPSET_COST * upset)
 
     @cached_property
     def lens(self) -> Floats:

@@ -14,6 +14,7 @@ _AFLOAT = 2.0  # for each stack that does not reach the table
 _LOOSE = 0.25  # for each further stack that merely stands beside the rest
 _OVERHANG = 0.03  # for each stud of underside that rests on nothing
 _BARE = 0.012  # for each uncovered stud, so that a piece does not run on behind another for nothing
+_SLIVER, _SLIVER_STUDS = 2.0, 0.35
 
 LONGEST = max(shape.length for shape in CATALOGUE)
 
@@ -28,6 +29,12 @@ def _shape_costs() -> Floats:
 
 
 SHAPE_COSTS = _shape_costs()
+
+
+def sliver_costs(options: Ints, areas_studs: Floats) -> Floats:
+    """A box that shows only as a thin strip is more often a shadow, or a camera's error, than a piece."""
+    lengths = np.maximum(options[..., 3] - options[..., 0], options[..., 4] - options[..., 1])
+    return np.asarray(_SLIVER * np.maximum(0, 1 - areas_studs / (_SLIVER_STUDS * np.minimum(lengths, 6))).sum(axis=1))
 
 
 @inlined

@@ -12,7 +12,7 @@ FACES = 8
 STUD_MARK = STUD_MARK_STUDS / PLATE_STUDS
 _STUD_MARK_PX = 3.5
 _MOST_STUDS = 256
-_COLOURS = len(COLOURS)
+TALLIES = len(COLOURS) + 1  # for each box: what it would score in each colour, and the area of it that shows
 Bounds = tuple[int, int, int, int]
 
 
@@ -198,7 +198,7 @@ def _total(values: Floats, bounds: Bounds) -> float:
 def _tally(tally: Floats, colour: Floats, label: int, row: int, column: int, sign: int) -> None:
     # Colour changes slowly, so a quarter of the pixels will do.
     if label != NOTHING and (row | column) & 1 == 0:
-        for c in range(_COLOURS):
+        for c in range(TALLIES):
             tally[label >> 3, c] += np.float32(4 * sign) * colour[row, column, c]
 
 
@@ -206,7 +206,7 @@ def _tally(tally: Floats, colour: Floats, label: int, row: int, column: int, sig
 def add_scores(lens: Floats, gains: Gains, options: Ints, shared: int, scores: Floats, colours: Floats) -> None:
     """Adds one view's score for each option, a set of boxes of which the first `shared` are the same in all.
 
-    `colours` (option, box, colour) gains what each box would score in each colour.
+    `colours` (option, box, tally) gains the `TALLIES` of each box.
     """
     face, height, colour, kept = gains.face, gains.height, gains.colour, options[0, :shared]
     rows, columns = gains.stud.shape
@@ -240,5 +240,5 @@ def add_scores(lens: Floats, gains: Gains, options: Ints, shared: int, scores: F
                     new[i], depths[row, column] = old[i], base_depths[row, column]
         scores[k] += score
         for b in range(shared):
-            for c in range(_COLOURS):
+            for c in range(TALLIES):
                 tally[b, c] += base_colours[b, c]

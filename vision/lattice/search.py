@@ -6,14 +6,14 @@ from itertools import combinations
 
 import numpy as np
 
-from referee.catalogue import BRICK, COLOURS, PLATE
+from referee.catalogue import BRICK, PLATE
 from referee.koan import Piece, overlapping, touching
 from vision.arrays import Floats, Ints
 from vision.lattice.misfit import labels_of, suspects
 from vision.lattice.pose import refitted
-from vision.lattice.prior import SHAPE_COSTS, subtract_costs
+from vision.lattice.prior import SHAPE_COSTS, sliver_costs, subtract_costs
 from vision.lattice.proposals import around, halos, propose
-from vision.lattice.raster import NOTHING, add_scores
+from vision.lattice.raster import NOTHING, TALLIES, add_scores
 from vision.view import Sight
 
 MOST_PIECES = 24
@@ -53,10 +53,10 @@ def scores(sights: Sequence[Sight], kept: Ints, additions: Ints) -> Floats:
     possible = np.isfinite(result)
     if possible.any():
         options = np.ascontiguousarray(options[possible])
-        seen, colours = np.zeros(len(options)), np.zeros((*options.shape[:2], len(COLOURS)), np.float32)
+        seen, colours = np.zeros(len(options)), np.zeros((*options.shape[:2], TALLIES), np.float32)
         for sight in sights:
             add_scores(sight.lens, sight.gains, options, len(kept), seen, colours)
-        result[possible] += seen + colours.max(axis=2).sum(axis=1)
+        result[possible] += seen + colours[..., :-1].max(axis=2).sum(axis=1) - sliver_costs(options, colours[..., -1])
     return result
 
 

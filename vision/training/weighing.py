@@ -9,14 +9,13 @@ import numpy as np
 import torch
 from numpy.random import Generator
 
-from referee.catalogue import COLOURS
 from vision import channels
 from vision.arrays import Floats, Ints
 from vision.camera import LATTICE_STUDS, Camera, facing
 from vision.evidence import EVERY_WAY, UPRIGHT, Eye
 from vision.lattice.misfit import drawn_edges, labels_of
-from vision.lattice.prior import SHAPE_COSTS, subtract_costs
-from vision.lattice.raster import add_scores
+from vision.lattice.prior import SHAPE_COSTS, sliver_costs, subtract_costs
+from vision.lattice.raster import TALLIES, add_scores
 from vision.lattice.search import Fit, improved, merged, rebuilt, reposed, scored
 from vision.training.portraits import random_sitting, staged
 from vision.training.scene import Scene
@@ -65,10 +64,11 @@ def _clues(fit: Fit, others: list[Fit]) -> Floats:
         alone = {other: float(other == name) for other in FIRST_WORTHS}
         gains = [sight.view.gains(sight.camera.rotation, alone) for sight in fit.sights]
         for row, each in zip(clues, fits, strict=True):
-            colours = np.zeros((1, len(each.boxes), len(COLOURS)), np.float32)
+            colours = np.zeros((1, len(each.boxes), TALLIES), np.float32)
             for sight, gain in zip(each.sights, gains, strict=True):
                 add_scores(sight.lens, gain, each.boxes[None], len(each.boxes), row[column : column + 1], colours)
-            row[column] += colours.max(axis=2).sum()
+            row[column] += colours[..., :-1].max(axis=2).sum()
+            row[0] -= sliver_costs(each.boxes[None], colours[..., -1])[0] * (name == "colour")
     return clues
 
 
