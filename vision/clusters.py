@@ -116,7 +116,8 @@ def _parted(blob: Blob, whole: Fit) -> list[Fit]:
         fits = [fit for part in parts if (fit := best_fit(blob, part, most_starts=4))]
         score = sum(fit.score for fit in fits) - _CLUSTER_COST * (len(fits) - 1)
         # Parts of one cluster, fitted apart, always gain a little; but they agree about the lattice.
-        apart = blob.from_above or all(_askew(a, b) for a, b in combinations(fits, 2))
+        loose = blob.from_above and sum(len(fit.boxes) for fit in fits) < 1.4 * len(fits)
+        apart = loose or all(_askew(a, b) for a, b in combinations(fits, 2))
         if apart and score > best_score and all(fit.score > _LEAST_SCORE for fit in fits):
             best, best_score = fits, score
     return best

@@ -10,18 +10,18 @@ from referee.catalogue import COLOURS, PLATE
 from vision import channels
 from vision.arrays import Floats, Ints
 from vision.lattice.misfit import drawn_edges, labels_of
-from vision.lattice.raster import FACES, NOTHING, painted
+from vision.lattice.raster import FACES, NOTHING, TOP_FACE, painted
 from vision.lattice.search import Fit
 from vision.lighting import RealColours, lights_by_paper, lights_by_table, likeness, measured_odds
 from vision.on_mat import balanced_paper, foot_mm
 from vision.palette import linear
 from vision.view import Sight, View
 
-_TOP_FACE = 5
 _ZOOM = 2
 _NETWORK_SAY, _NETWORK_SAY_IF_THIN, _MEASURED_SAY = 0.9, 0.35, 0.7
-# Most bricks in most homes are of the six classic colours.
-_COMMONNESS = np.array([1.5 if name in ("red", "blue", "yellow", "green", "white", "black") else 1 for name in COLOURS])
+# Most bricks in most homes are of the six classic colours. The network already leans to white and black.
+_CLASSIC = {"red": 1.5, "blue": 1.5, "yellow": 1.5, "green": 1.5, "white": 1.1, "black": 1.1}
+_COMMONNESS = np.array([_CLASSIC.get(name, 1) for name in COLOURS])
 
 
 def _normalised(odds: Floats) -> Floats:
@@ -35,7 +35,7 @@ def network_odds(fit: Fit) -> Floats:
         labels = labels_of(sight, fit.boxes)
         seen = (labels != NOTHING) & sight.view.heeded
         # Tops take less colour from the table than sides do.
-        weights = np.where(drawn_edges(labels), 0.2, 1) * np.where(labels % FACES == _TOP_FACE, 2, 1)
+        weights = np.where(drawn_edges(labels), 0.2, 1) * np.where(labels % FACES == TOP_FACE, 2, 1)
         members = (labels[seen] // FACES == np.arange(len(fit.boxes))[:, None]) * (weights * sight.view.evidence.solid)[
             seen
         ]
@@ -62,8 +62,8 @@ def _faces(sight: Sight, boxes: Ints, first: int) -> list[_Face]:
         (box, side), inside = divmod(label, FACES), pixels[labels == label]
         trust = min(1.0, len(inside) / (0.5 * (_ZOOM * sight.view.pitch) ** 2))
         facing_camera = abs(sight.camera.rotation[2, side // 2])
-        exposure = 1.0 if side == _TOP_FACE else float(np.clip(3 * facing_camera - 1.9, 0, 1) ** 2)
-        is_thin = side != _TOP_FACE and boxes[box, 5] - boxes[box, 2] == PLATE
+        exposure = 1.0 if side == TOP_FACE else float(np.clip(3 * facing_camera - 1.9, 0, 1) ** 2)
+        is_thin = side != TOP_FACE and boxes[box, 5] - boxes[box, 2] == PLATE
         face = _Face(first + box, linear(np.median(inside, axis=0)), exposure, trust, is_thin)
         merit = trust * face.colour.mean() * (1 + 0.5 * exposure)
         best[box] = max(best.get(box, (-1.0, face)), (merit, face), key=lambda pair: pair[0])

@@ -54,6 +54,11 @@ class Evidence:
     def from_photo(self, points: Floats) -> Floats:
         return np.asarray((points - self.corner) * self.scale)
 
+    def share_in(self, mask: Mask, photo_points: Floats) -> float:
+        spots = np.floor(self.from_photo(photo_points)).astype(int)
+        x, y = spots[((spots >= 0) & (spots < mask.shape[::-1])).all(axis=1)].T
+        return float(mask[y, x].sum()) / len(photo_points)
+
     def pitch(self, where: Floats) -> float:
         """Map pixels to a stud, on average over the weights `where`."""
         log_pitch = np.average(self.maps[channels.LOG_PITCH], weights=where * self.solid**2 + 1e-9)

@@ -98,9 +98,7 @@ class Blob:
 
     def share_of(self, photo_points: Floats) -> float:
         """How many of the points fall in this blob."""
-        spots = np.floor(self.evidence.from_photo(photo_points)).astype(int)
-        x, y = spots[((spots >= 0) & (spots < self.mask.shape[::-1])).all(axis=1)].T
-        return float(self.mask[y, x].sum()) / len(photo_points)
+        return self.evidence.share_in(self.mask, photo_points)
 
     def overlaps(self, other: "Blob", share: float) -> bool:
         return self.share_of(other.photo_points) > share or other.share_of(self.photo_points) > share

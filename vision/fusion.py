@@ -10,7 +10,8 @@ import numpy as np
 from vision.arrays import Floats, Ints
 from vision.camera import LATTICE_STUDS, turn_about
 from vision.colour import network_odds
-from vision.lattice.misfit import misfit
+from vision.lattice.misfit import labels_of, misfit
+from vision.lattice.raster import NOTHING
 from vision.lattice.rivals import settled
 from vision.lattice.search import Fit, grown, improved, reposed, scored
 from vision.view import Sight
@@ -18,6 +19,7 @@ from vision.view import Sight
 _ALIGNMENTS = 14
 _FINALISTS = 3
 _MOST_REGROWN = 6
+_COVERED = 0.75
 _POOR_MISFIT = 1.0
 _FAR_SIDE_BONUS = 0.5  # people are asked to turn the koan half round, so that breaks ties
 _LEAST_AGREEMENT = 0.6  # of the scores that the two had alone
@@ -85,6 +87,18 @@ def _joined(first: Fit, second: Fit) -> list[Fit]:
     return [settled(best), *rest]
 
 
+def _covers(fit: Fit, stray: Fit) -> bool:
+    """Whether a fit to several photos draws its boxes over what one photo took for a cluster of its own."""
+    view = stray.sights[0].view
+    points = view.evidence.to_photo(np.argwhere(view.own)[:, ::-1] + 0.5)
+    shares = [
+        sight.view.evidence.share_in(labels_of(sight, fit.boxes) != NOTHING, points)
+        for sight in fit.sights
+        if sight.view.evidence.photo is view.evidence.photo
+    ]
+    return len(stray.sights) == 1 < len(fit.sights) and max(shares, default=0) > _COVERED
+
+
 def fused(known: Sequence[list[Fit]], seen: Sequence[Fit]) -> tuple[list[list[Fit]], bool]:
     """Adds one more photo's clusters. Each cluster is a list of fits, best first.
 
@@ -106,4 +120,6 @@ def fused(known: Sequence[list[Fit]], seen: Sequence[Fit]) -> tuple[list[list[Fi
                 matched.add(i)
                 unmatched.remove(j)
     newcomers = [[seen[j]] for j in sorted(unmatched)] if len(matched) == len(known) else []
-    return result + newcomers, len(matched) == len(known) == len(seen)
+    result += newcomers
+    kept = [fits for fits in result if not any(_covers(other, fits[0]) for other, *_ in result)]
+    return kept, len(matched) == len(known) == len(seen)

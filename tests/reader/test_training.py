@@ -9,10 +9,11 @@ import torch
 from referee.koan import Koan
 from vision import channels
 from vision.evidence import Network
-from vision.training import crops, learning
+from vision.training import crops, learning, weighing
 from vision.training.convolution import Convolution
 from vision.training.koans import STYLES, random_cluster
 from vision.training.network import EvidenceNetwork, export
+from vision.worths import FIRST_WORTHS
 
 
 @pytest.mark.parametrize("style", STYLES)
@@ -43,6 +44,22 @@ def test_opencv_runs_the_exported_network_as_pytorch_does(tmp_path):
     maps = Network(tmp_path / "net.onnx").look(photo, (0, 0, 80, 48), 1).maps
     fine, _ = network(torch.from_numpy(channels.network_input(photo / np.float32(255))).permute(2, 0, 1)[None])
     np.testing.assert_allclose(maps[channels.NORMAL], fine[0, channels.NORMAL].detach(), atol=1e-3)
+
+
+def test_fitting_raises_the_worth_of_a_clue_that_always_tells_the_truth():
+    column = 1 + list(FIRST_WORTHS).index("colour")
+    clues = np.zeros((2, 1 + len(FIRST_WORTHS)))
+    clues[0, column], clues[1, 0] = 1, 1.5
+    worths = weighing.fitted([clues] * 100)
+    assert worths.pop("colour") > 1.5
+    assert worths.items() < FIRST_WORTHS.items()
+
+
+def test_a_contest_sets_a_koan_against_its_rivals():
+    clues = weighing.contest(Network(), 3)
+    scores = clues @ [1, *FIRST_WORTHS.values()]
+    assert len(scores) > 3
+    assert scores[0] > np.median(scores[1:])
 
 
 def test_training_goes_on_from_its_checkpoint(tmp_path, monkeypatch):

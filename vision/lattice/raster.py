@@ -9,6 +9,7 @@ from vision.view import Gains
 
 NOTHING = -1  # otherwise a pixel's label is FACES * box + face
 FACES = 8
+TOP_FACE = 5
 STUD_MARK = STUD_MARK_STUDS / PLATE_STUDS
 _STUD_MARK_PX = 3.5
 _MOST_STUDS = 256
@@ -109,8 +110,11 @@ def _step_worth(edge: Floats, labels: Ints, row: int, column: int, down: int) ->
     label, across = labels[row, column], 1 - down
     worth = float(edge[_edge_kind(label, labels[row + down, column + across]), down, row, column])
     # The two sides of a sliver lie on one edge in the picture, which must not pay twice.
-    for back in range(1, 3):
+    on_top = label & 7 == TOP_FACE and labels[row + down, column + across] & 7 == TOP_FACE  # studs blur its edges
+    for back in range(1, 5 if on_top else 3):
         r, c = max(row - back * down, 0), max(column - back * across, 0)
+        if labels[r, c] != label and on_top:
+            return min(worth, 0.0)
         if labels[r, c] != label:
             return worth - max(0.0, min(worth, float(edge[_edge_kind(label, labels[r, c]), down, r, c])))
     return worth

@@ -1,10 +1,12 @@
 """Asks of a fitted cluster whether anything else would explain the photos nearly as well."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from referee.koan import Piece, quarter_turns
-from vision.lattice.search import Fit, as_piece, improved, rebuilt, reposed
+from vision.lattice.search import Fit, as_piece, improved, merged, rebuilt, reposed, scored
 
 _REPOSED_RIVALS = 5
 _SMALL = 5  # in a larger koan, one piece hardly moves the camera
@@ -24,6 +26,18 @@ def _shape(fit: Fit) -> list[Piece]:
     return min(sorted(turn) for turn in quarter_turns(map(as_piece, fit.boxes.tolist())))
 
 
+def _other_depths(fit: Fit) -> Iterator[Fit]:
+    """A wall made one stud thinner or thicker all over. Seen from low down, only the cameras' tilt would differ."""
+    low, depths = fit.boxes[:, :2].min(axis=0), fit.boxes[:, 3:5].max(axis=0) - fit.boxes[:, :2].min(axis=0)
+    axis = int(depths.argmin())
+    for start, stop in {1: [(0, 2), (-1, 1)], 2: [(0, 1), (1, 2)]}.get(depths[axis], []):
+        boxes = fit.boxes.copy()
+        boxes[:, axis], boxes[:, axis + 3] = low[axis] + start, low[axis] + stop
+        other = scored(fit.sights, np.unique(boxes, axis=0))
+        if np.isfinite(other.score):
+            yield reposed(reposed(other, (0.5, 0.35)))
+
+
 def rivals(fit: Fit, runners_up: Sequence[Fit] = ()) -> list[Rival]:
     """The nearest rival for each box, nearest first. The nearest get cameras of their own, as the winner has."""
     found, shape = [], _shape(fit)
@@ -34,7 +48,7 @@ def rivals(fit: Fit, runners_up: Sequence[Fit] = ()) -> list[Rival]:
     for place, rival in enumerate(found[:_REPOSED_RIVALS]):
         other = reposed(rival.fit, (0.5, 0.3, 0.2))
         found[place] = Rival(rival.box, fit.score - other.score, other)
-    for other in runners_up:
+    for other in (*runners_up, *merged(fit), *_other_depths(fit)):
         lacking = [box for box, cells in enumerate(fit.boxes.tolist()) if tuple(cells) not in other.key]
         if lacking and _shape(other) != shape:
             found.append(Rival(lacking[0], fit.score - other.score, other))
@@ -45,6 +59,8 @@ def rivals(fit: Fit, runners_up: Sequence[Fit] = ()) -> list[Rival]:
 def settled(fit: Fit) -> Fit:
     """The fit after a thorough search, unless a rival does better once its camera suits it."""
     fit = reposed(improved(fit))
+    if (other := max(_other_depths(fit), key=lambda other: other.score, default=fit)).score > fit.score:
+        fit = reposed(improved(other, thorough=False))
     for _ in range(2 if len(fit.boxes) <= _SMALL else 0):
         nearest = rivals(fit)[:1]
         if not nearest or nearest[0].margin > 0:
