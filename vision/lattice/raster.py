@@ -111,13 +111,13 @@ def _step_worth(edge: Floats, labels: Ints, row: int, column: int, down: int) ->
     worth = float(edge[_edge_kind(label, labels[row + down, column + across]), down, row, column])
     # The two sides of a sliver lie on one edge in the picture, which must not pay twice.
     on_top = label & 7 == TOP_FACE and labels[row + down, column + across] & 7 == TOP_FACE  # studs blur its edges
+    claimed, later = 0.0, label
     for back in range(1, 5 if on_top else 3):
         r, c = max(row - back * down, 0), max(column - back * across, 0)
-        if labels[r, c] != label and on_top:
-            return min(worth, 0.0)
-        if labels[r, c] != label:
-            return worth - max(0.0, min(worth, float(edge[_edge_kind(label, labels[r, c]), down, r, c])))
-    return worth
+        if labels[r, c] != later:
+            claimed = max(claimed, worth if on_top else float(edge[_edge_kind(later, labels[r, c]), down, r, c]))
+            later = labels[r, c]
+    return worth - max(0.0, min(worth, claimed))
 
 
 @compiled

@@ -1,7 +1,7 @@
 """Asks of a fitted cluster whether anything else would explain the photos nearly as well."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from referee.koan import Piece, quarter_turns
 from vision.lattice.search import Fit, as_piece, improved, merged, rebuilt, reposed, scored
 
 _REPOSED_RIVALS = 5
+_TILT_DOUBT = 0.04  # of the score: a wrong tilt errs in every piece at once, so its evidence does not add up
 _SMALL = 5  # in a larger koan, one piece hardly moves the camera
 
 
@@ -48,7 +49,8 @@ def rivals(fit: Fit, runners_up: Sequence[Fit] = ()) -> list[Rival]:
     for place, rival in enumerate(found[:_REPOSED_RIVALS]):
         other = reposed(rival.fit, (0.5, 0.3, 0.2))
         found[place] = Rival(rival.box, fit.score - other.score, other)
-    for other in (*runners_up, *merged(fit), *_other_depths(fit)):
+    depths = [replace(other, score=other.score + _TILT_DOUBT * fit.score) for other in _other_depths(fit)]
+    for other in (*runners_up, *merged(fit), *depths):
         lacking = [box for box, cells in enumerate(fit.boxes.tolist()) if tuple(cells) not in other.key]
         if lacking and _shape(other) != shape:
             found.append(Rival(lacking[0], fit.score - other.score, other))
