@@ -22,7 +22,7 @@ def _toned(rng: Generator, light: Floats, rough: float) -> Floats:
     exposed = np.maximum(exposed + np.float32(rng.uniform(-0.004, 0.03) * rng.random() ** 2), 1e-5)
     shoulder = np.float32(rng.choice([0, rng.uniform(0, 0.8)]))
     compressed = exposed * (1 + shoulder / 3) / (1 + shoulder * exposed)
-    return cv2.pow(compressed, float(np.exp(rng.normal(0, 0.11 * rough))) / 2.2).clip(None, 1)
+    return np.asarray(np.minimum(cv2.pow(compressed, float(np.exp(rng.normal(0, 0.11 * rough))) / 2.2), 1))
 
 
 def _jpeg(picture: Floats, quality: int) -> Floats:
