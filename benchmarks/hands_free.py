@@ -65,7 +65,7 @@ def photograph(pieces: Sequence[Piece], heading: float, seed: int) -> Picture:
 
 @main.command("render")
 @click.argument("folder", type=Path)
-@click.option("--koans", default=20, show_default=True)
+@click.option("--koans", default=12, show_default=True)
 def render_pictures(folder: Path, koans: int) -> None:
     from vision.training.koans import random_cluster
 
@@ -86,10 +86,11 @@ def seeds_in(folder: Path) -> list[int]:
 
 @main.command("sort")
 @click.argument("folder", type=Path)
-def sort_sequels(folder: Path) -> None:
+@click.option("--koans", default=12, show_default=True)
+def sort_sequels(folder: Path, koans: int) -> None:
     from vision.reader import Reader
 
-    reader, joined, seeds = Reader(), Counter[str](), seeds_in(folder)
+    reader, joined, seeds = Reader(), Counter[str](), seeds_in(folder)[:koans]
     for seed in seeds:
         first = look(reader, Look({}, ((folder / f"{seed}-first.jpg").read_bytes(),), COLOURS))
         earlier = first.sighting.model_copy(update={"photos": ("first",)})
@@ -186,7 +187,7 @@ class Kiosk:
 
 @main.command("time")
 @click.argument("folder", type=Path)
-@click.option("--koans", default=8, show_default=True)
+@click.option("--koans", default=6, show_default=True)
 def time_server(folder: Path, koans: int) -> None:
     seeds = seeds_in(folder)[:koans]
     with tempfile.TemporaryDirectory() as name, listen("127.0.0.1", 0) as listener:
