@@ -30,6 +30,7 @@ _LEAST_SCORE = 2.0
 _GOOD_MISFIT = 0.25
 _LEAST_PART_STUDS = 1.0
 _CLUSTER_COST = 1.2
+_CLEAR_GAIN = 1.22
 _POOR_MISFIT = 1.2
 _ASKEW = np.radians(7)
 
@@ -89,10 +90,11 @@ def _partitions(blob: Blob, whole: Fit) -> Iterator[list[Mask]]:
         return
     if blob.from_above:
         yield _shared_out(blob.mask, pieces)
-    elif left.total > _POOR_MISFIT:
-        parted = _patches(firm & (maps[channels.PARTING] < 0.15), pitch)
-        if len(parted) > 1:
-            yield _shared_out(blob.mask, parted)
+        return
+    parted = _patches(firm & (maps[channels.PARTING] < 0.15), pitch)
+    if len(parted) > 1:
+        yield _shared_out(blob.mask, parted)
+    if left.total > _POOR_MISFIT:
         pieces = _shared_out(blob.mask, pieces)
         unexplained = np.array([left.where[piece].mean() for piece in pieces])
         poor = [
@@ -117,7 +119,7 @@ def _parted(blob: Blob, whole: Fit) -> list[Fit]:
         score = sum(fit.score for fit in fits) - _CLUSTER_COST * (len(fits) - 1)
         # Parts of one cluster, fitted apart, always gain a little; but they agree about the lattice.
         loose = blob.from_above and sum(len(fit.boxes) for fit in fits) < 1.4 * len(fits)
-        apart = loose or all(_askew(a, b) for a, b in combinations(fits, 2))
+        apart = loose or score > _CLEAR_GAIN * whole.score or all(_askew(a, b) for a, b in combinations(fits, 2))
         if apart and score > best_score and all(fit.score > _LEAST_SCORE for fit in fits):
             best, best_score = fits, score
     return best

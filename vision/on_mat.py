@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from calibration.mat import CORNERS_MM, MARKERS_MM
 from calibration.mat_finding import MatView
 from vision.arrays import Floats, Picture
 from vision.camera import STUD_MM
@@ -22,10 +23,16 @@ def _gains(mat: MatView) -> Floats:
 
 
 def balanced(photo: Picture, mat: MatView) -> Picture:
-    """The photo as it would be in white light."""
+    """The photo as it would be in white light, and with bare paper for each marker that shows whole."""
     levels = np.arange(256)
     curves = [np.interp(linear(levels) * gain, linear(levels), levels) for gain in _gains(mat)]
-    return cv2.LUT(photo, np.rint(np.dstack(curves)).astype(np.uint8))
+    result = cv2.LUT(photo, np.rint(np.dstack(curves)).astype(np.uint8))
+    for number in mat.markers:
+        middle = MARKERS_MM[number]
+        corners = np.rint(mat.project(middle + 1.1 * (CORNERS_MM[number] - middle)) - 0.5).astype(np.int32)
+        paper = np.interp(_gains(mat) * mat.white_at(middle), linear(levels), levels)
+        cv2.fillConvexPoly(result, corners, paper.tolist(), cv2.LINE_AA)
+    return result
 
 
 def balanced_paper(mat: MatView, point_mm: Floats) -> Floats:

@@ -17,6 +17,7 @@ _SLANT_NOISE = 0.04  # radians
 _PROBES = np.array([1e-3, 1e-3, 1e-3, 0.05, 0.05, 1e-3, 1e-3, 0.5, 0.5])
 _STEP_SPREAD = np.array([0.08, 0.08, 0.08, 5, 5, 0.08, 0.3, 60, 60])
 _UP_SPREAD, _MAT_UP_SPREAD = 0.12, 0.006
+_BRICKS_UP_SPREAD = 0.03  # of a rig calibrated from bricks, with no mat
 _LENS_SPREADS = (0.35, 0.1), (0.03, 0.005)  # of the focal length and the centre: with no mat, and with one
 _PROBE_TURNS = np.array([cv2.Rodrigues(turn)[0] for turn in np.vstack([np.zeros(3), np.diag(_PROBES)[:, :3]])])
 
@@ -142,7 +143,9 @@ def _stepped(sight: Sight, matches: Floats, reach: float, slant_reach: float = 0
     pixels = seen[..., :2] / seen[..., 2:] * focals[:, None] + probed[:, None, 4:]
     tilts, lens_spreads = (turns[:, :, 2] - sight.expected_up) / _UP_SPREAD, _LENS_SPREADS[view.mat is not None]
     if view.mat and camera.rotation[:, 2] @ view.mat.rotation[:, 2] > STANDING:
-        tilts = (rotations[:, :, 2] - view.mat.rotation[:, 2]) / _MAT_UP_SPREAD
+        tilts = (rotations[:, :, 2] - view.mat.rotation[:, 2]) / (
+            _MAT_UP_SPREAD if view.mat.markers else _BRICKS_UP_SPREAD
+        )
     errors = np.column_stack(
         [
             ((pixels * matches[:, 3:5]).sum(axis=-1) - matches[:, 5]) / _NOISE_PX,
