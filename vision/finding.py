@@ -22,7 +22,7 @@ _MOST_PIXELS = 640 * 480  # of one look, which bounds time and memory
 _MOST_LEADS = 24
 _CLEAR_STUDS = 0.55
 _HOPELESS = 0.7
-_LEAST_CERTAINTY = 0.8
+_LEAST_CERTAINTY, _STUDLESS_CERTAINTY = 0.8, 0.87
 _LEAST_MERIT = 1.95
 _FAINT_STUDS = 0.45
 _NEARLY = 1.85
@@ -178,11 +178,12 @@ def closer_look(eye: Eye, blob: Blob, stretch: float = 1) -> Blob:
 
 def _is_bricks(blob: Blob, clearest: Blob) -> bool:
     """Print and furniture can look like bricks, but seldom have studs, or the size of the bricks beside them."""
-    if blob.certainty < _LEAST_CERTAINTY or (blob.evidence.at_frame(blob.mask) and blob.merit < _CLEAR_STUDS + 2 * 0.9):
+    least_certainty = _LEAST_CERTAINTY if blob.studs > _FAINT_STUDS else _STUDLESS_CERTAINTY
+    if blob.certainty < least_certainty or (blob.evidence.at_frame(blob.mask) and blob.merit < _CLEAR_STUDS + 2 * 0.9):
         return False
     sizes = [each.pitch / each.evidence.scale[0] for each in (blob, clearest)]
     odd_size = abs(np.log(sizes[0] / sizes[1]))
-    if odd_size < 0.25 and blob.studs > _FAINT_STUDS:
+    if odd_size < 0.25 and (blob.studs > _FAINT_STUDS or (blob.certainty > 0.94 and blob is not clearest)):
         return True
     return bool(blob.merit > max(_LEAST_MERIT, clearest.merit - 0.45 + 0.35 * odd_size))
 
@@ -209,7 +210,9 @@ def find_blobs(eye: Eye, photo: Picture, mat: MatView | None = None) -> tuple[li
             break
         blobs = _followed(eye, leads.pop(0), 1)
         if blobs and in_play(blobs[0]) and not any(blobs[0].overlaps(other, 0.3) for other in found):
-            found.append(_best_look(eye, blobs[0]))
+            best = _best_look(eye, blobs[0])
+            # The closer look may join it to a blob that was found before.
+            found = [*(other for other in found if best.share_of(other.photo_points) < 0.6), best]
             leads += blobs[1:]
     clearest = max(found, key=lambda blob: blob.merit, default=None)
     verdicts = [clearest is not None and _is_bricks(blob, clearest) for blob in found]

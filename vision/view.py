@@ -110,7 +110,7 @@ class View:
         x, y = np.tensordot(rotation[:, :2].T.astype(np.float32), self._normals, 1)
         leads = np.stack([-x - np.abs(y), x - np.abs(y), -y - np.abs(x), y - np.abs(x)])
         # The side of a black piece is easily taken for a hollow underside.
-        sides = maps[channels.SIDE] * np.clip(0.5 + leads, 0, 1) + 0.3 * maps[channels.UNDERSIDE]
+        sides = maps[channels.SIDE] * np.clip(0.5 + leads, 0, 1) + 0.55 * maps[channels.UNDERSIDE]
         faces = np.concatenate([sides, maps[[channels.UNDERSIDE, channels.TOP]]])
         faces += 0.7 * maps[channels.ODD_PART] - maps[channels.BACKGROUND]
         faces = np.float32(worths["face"]) * np.where(self.heeded, faces, np.float32(-_HIDDEN_COST))
@@ -140,6 +140,13 @@ class Sight:
         width = max(0.0, np.log(view.focal_px / camera.focal_px) - 0.25) + max(0.0, np.hypot(*ray[:2]) - 0.55)
         upset = np.hypot(*camera.rotation[:2, 2]) + camera.rotation[1, 2]
         return float(_TILT_COST * min(tilt, 0.25) + _WIDE_COST * width**2 + _UPSET_COST * upset)
+
+    @cached_property
+    def end_on(self) -> Floats:
+        """For x and y: 1 if the camera looks straight along that axis, down to 0 at about 25 degrees off it."""
+        ray = self.camera.rays(self.view.middle)
+        along = ray @ self.camera.rotation[:, :2] / np.linalg.norm(ray)
+        return np.asarray(np.clip((np.abs(along) - 0.9) / 0.07, 0, 1))
 
     @cached_property
     def lens(self) -> Floats:

@@ -15,6 +15,7 @@ _LOOSE = 0.25  # for each further stack that merely stands beside the rest
 _OVERHANG = 0.03  # for each stud of underside that rests on nothing
 _BARE = 0.012  # for each uncovered stud, so that a piece does not run on behind another for nothing
 _SLIVER, _SLIVER_STUDS = 2.0, 0.35
+_UNSEEN_DEPTH = 0.9
 
 LONGEST = max(shape.length for shape in CATALOGUE)
 
@@ -35,6 +36,13 @@ def sliver_costs(options: Ints, areas_studs: Floats) -> Floats:
     """A box that shows only as a thin strip is more often a shadow, or a camera's error, than a piece."""
     lengths = np.maximum(options[..., 3] - options[..., 0], options[..., 4] - options[..., 1])
     return np.asarray(_SLIVER * np.maximum(0, 1 - areas_studs / (_SLIVER_STUDS * np.minimum(lengths, 6))).sum(axis=1))
+
+
+def depth_costs(options: Ints, axis: int) -> Floats:
+    """Along an axis that no camera sees the length of, a koan is likeliest to be thin and flush."""
+    low, high = options[..., axis], options[..., axis + 3]
+    strays = np.minimum((low > low.min(axis=1)[:, None]).sum(axis=1), (high < high.max(axis=1)[:, None]).sum(axis=1))
+    return np.asarray(_UNSEEN_DEPTH * (np.maximum(high - low - 2, 0).sum(axis=1) + strays))
 
 
 @inlined

@@ -11,7 +11,7 @@ from referee.koan import Piece, overlapping, touching
 from vision.arrays import Floats, Ints
 from vision.lattice.misfit import labels_of, suspects
 from vision.lattice.pose import refitted
-from vision.lattice.prior import SHAPE_COSTS, sliver_costs, subtract_costs
+from vision.lattice.prior import SHAPE_COSTS, depth_costs, sliver_costs, subtract_costs
 from vision.lattice.proposals import around, halos, propose
 from vision.lattice.raster import NOTHING, TALLIES, add_scores
 from vision.view import Sight
@@ -57,6 +57,9 @@ def scores(sights: Sequence[Sight], kept: Ints, additions: Ints) -> Floats:
         for sight in sights:
             add_scores(sight.lens, sight.gains, options, len(kept), seen, colours)
         result[possible] += seen + colours[..., :-1].max(axis=2).sum(axis=1) - sliver_costs(options, colours[..., -1])
+        for axis, unseen in enumerate(np.min([sight.end_on for sight in sights], axis=0)):
+            if unseen and options.shape[1]:
+                result[possible] -= unseen * depth_costs(options, axis)
     return result
 
 
