@@ -17,9 +17,9 @@ from vision.reading import Doubt
 from vision.view import Sight
 
 SURE_MARGIN = 0.8
-SURE_SEAM_MARGIN = 0.5  # with a second view, which leaves a seam few places to hide
+SURE_SEAM_MARGIN = 0.45  # with a second view, which leaves a seam few places to hide
 SURE_COLOUR = 0.8
-SURE_MISFIT, _MISFIT_PER_STUD = 0.5, 0.015
+SURE_MISFIT, _MISFIT_PER_STUD = 0.6, 0.015
 _SAME_SIDE = np.cos(np.radians(20))
 _ODD_AREA_STUDS = 0.25
 _SIDE_ON = 0.2  # the sine of the camera's elevation, below which depth hardly shows
