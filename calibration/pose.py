@@ -5,7 +5,7 @@ import numpy as np
 
 from calibration.arrays import Floats
 
-_USUAL_FOCAL = 0.95  # of the photo's long side
+USUAL_FOCAL = 0.95  # of the photo's long side
 
 
 def camera_matrix(focal_px: float, size_px: tuple[int, int]) -> Floats:
@@ -18,7 +18,7 @@ def _focal_of(plane: Floats, size_px: tuple[int, int]) -> float:
     axes = (np.linalg.inv(camera_matrix(1, size_px)) @ plane)[:, :2]
     focals = max(size_px) * np.geomspace(0.25, 6, 40)
     spans = np.linalg.svd(axes * np.stack([1 / focals, 1 / focals, focals**0], axis=1)[..., None], compute_uv=False)
-    oddness = np.log(spans[:, 0] / spans[:, 1]) + 0.01 * np.abs(np.log(focals / max(size_px) / _USUAL_FOCAL))
+    oddness = np.log(spans[:, 0] / spans[:, 1]) + 0.01 * np.abs(np.log(focals / max(size_px) / USUAL_FOCAL))
     return float(focals[oddness.argmin()])
 
 
@@ -35,7 +35,7 @@ def fit_pose(
     if not solved:
         return None
     unknowns = np.array([*turn.ravel(), *shift.ravel(), np.log(focal)])
-    usual = np.log(focal_px or _USUAL_FOCAL * max(size_px))
+    usual = np.log(focal_px or USUAL_FOCAL * max(size_px))
     for _ in range(8):
         focal = float(np.exp(unknowns[6]))
         drawn, slopes = cv2.projectPoints(points, unknowns[:3], unknowns[3:6], camera_matrix(focal, size_px), None)

@@ -83,7 +83,7 @@ def _shared_out(mask: Mask, cores: list[Mask]) -> list[Mask]:
 
 def _partitions(blob: Blob, whole: Fit) -> Iterator[list[Mask]]:
     """Ways in which the blob may be several clusters that meet only in the picture."""
-    maps, pitch, left = blob.evidence.maps, blob.pitch, misfit(whole.sights[0], whole.boxes)
+    maps, pitch = blob.evidence.maps, blob.pitch
     firm = blob.mask & (blob.evidence.solid > 0.7)
     pieces = _patches(firm & (maps[channels.OUTLINE] < 0.3), pitch)
     if len(pieces) < 2 or blob.side_on:
@@ -94,6 +94,7 @@ def _partitions(blob: Blob, whole: Fit) -> Iterator[list[Mask]]:
     parted = _patches(firm & (maps[channels.PARTING] < 0.15), pitch)
     if len(parted) > 1:
         yield _shared_out(blob.mask, parted)
+    left = misfit(whole.sights[0], whole.boxes)
     if left.total > _POOR_MISFIT:
         pieces = _shared_out(blob.mask, pieces)
         unexplained = np.array([left.where[piece].mean() for piece in pieces])

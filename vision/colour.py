@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from calibration.arrays import linear
 from referee.catalogue import COLOURS, PLATE
 from vision import channels
 from vision.arrays import Floats, Ints
@@ -14,7 +15,6 @@ from vision.lattice.raster import FACES, NOTHING, TOP_FACE, painted
 from vision.lattice.search import Fit
 from vision.lighting import RealColours, lights_by_paper, lights_by_table, likeness, measured_odds
 from vision.on_mat import balanced_paper, foot_mm
-from vision.palette import linear
 from vision.view import Sight, View
 
 _ZOOM = 2

@@ -54,6 +54,9 @@ class Evidence:
     def from_photo(self, points: Floats) -> Floats:
         return np.asarray((points - self.corner) * self.scale)
 
+    def photo_points(self, mask: Mask) -> Floats:
+        return self.to_photo(np.argwhere(mask)[:, ::-1] + 0.5)
+
     def share_in(self, mask: Mask, photo_points: Floats) -> float:
         spots = np.floor(self.from_photo(photo_points)).astype(int)
         x, y = spots[((spots >= 0) & (spots < mask.shape[::-1])).all(axis=1)].T

@@ -78,7 +78,7 @@ class Blob:
 
     @cached_property
     def photo_points(self) -> Floats:
-        return self.evidence.to_photo(np.argwhere(self.mask)[:, ::-1] + 0.5)
+        return self.evidence.photo_points(self.mask)
 
     @cached_property
     def fringe(self) -> Mask:
@@ -94,7 +94,7 @@ class Blob:
 
     @cached_property
     def outer_points(self) -> Floats:
-        return self.evidence.to_photo(np.argwhere(self.mask | self.fringe)[:, ::-1] + 0.5)
+        return self.evidence.photo_points(self.mask | self.fringe)
 
     def share_of(self, photo_points: Floats) -> float:
         """How many of the points fall in this blob."""

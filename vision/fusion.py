@@ -89,14 +89,16 @@ def _joined(first: Fit, second: Fit) -> list[Fit]:
 
 def _covers(fit: Fit, stray: Fit) -> bool:
     """Whether a fit to several photos draws its boxes over what one photo took for a cluster of its own."""
+    if len(stray.sights) > 1 or len(fit.sights) == 1:
+        return False
     view = stray.sights[0].view
-    points = view.evidence.to_photo(np.argwhere(view.own)[:, ::-1] + 0.5)
+    points = view.evidence.photo_points(view.own)
     shares = [
         sight.view.evidence.share_in(labels_of(sight, fit.boxes) != NOTHING, points)
         for sight in fit.sights
         if sight.view.evidence.photo is view.evidence.photo
     ]
-    return len(stray.sights) == 1 < len(fit.sights) and max(shares, default=0) > _COVERED
+    return max(shares, default=0) > _COVERED
 
 
 def fused(known: Sequence[list[Fit]], seen: Sequence[Fit]) -> tuple[list[list[Fit]], bool]:

@@ -3,12 +3,12 @@
 import cv2
 import numpy as np
 
+from calibration.arrays import linear
 from calibration.mat import CORNERS_MM, MARKERS_MM
 from calibration.mat_finding import MatView
 from vision.arrays import Floats, Picture
 from vision.camera import STUD_MM
 from vision.evidence import Window
-from vision.palette import linear
 
 _USUAL_PAPER = 0.6
 _TALLEST_MM = 160.0
@@ -24,13 +24,14 @@ def _gains(mat: MatView) -> Floats:
 
 def balanced(photo: Picture, mat: MatView) -> Picture:
     """The photo as it would be in white light, and with bare paper for each marker that shows whole."""
-    levels = np.arange(256)
-    curves = [np.interp(linear(levels) * gain, linear(levels), levels) for gain in _gains(mat)]
+    levels, gains = np.arange(256), _gains(mat)
+    light = linear(levels)
+    curves = [np.interp(light * gain, light, levels) for gain in gains]
     result = cv2.LUT(photo, np.rint(np.dstack(curves)).astype(np.uint8))
     for number in mat.markers:
         middle = MARKERS_MM[number]
         corners = np.rint(mat.project(middle + 1.1 * (CORNERS_MM[number] - middle)) - 0.5).astype(np.int32)
-        paper = np.interp(_gains(mat) * mat.white_at(middle), linear(levels), levels)
+        paper = np.interp(gains * mat.white_at(middle), light, levels)
         cv2.fillConvexPoly(result, corners, paper.tolist(), cv2.LINE_AA)
     return result
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from calibration.arrays import linear
 from vision.arrays import Floats
 
 # The commonest shade of each name comes first, as both Rebrickable and LDraw give it where they differ.
@@ -21,11 +22,6 @@ _CODES = {
     "purple": "3F3691 81007B 5F2A8C A06EB9",
     "azure": "36AEBF 68C3E2 078BC9 9FC3E9",
 }
-
-
-def linear(srgb: Floats) -> Floats:
-    """From sRGB in 0-255 to light in 0-1."""
-    return np.where(srgb > 10.3, ((srgb / 255 + 0.055) / 1.055) ** 2.4, srgb / (255 * 12.92))
 
 
 def from_hex(code: str) -> Floats:

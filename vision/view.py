@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from calibration.mat_finding import MatView
+from calibration.pose import USUAL_FOCAL
 from vision import channels
 from vision.arrays import Floats, Mask
 from vision.camera import Camera, facing
@@ -18,11 +19,10 @@ from vision.worths import EDGE_CLUES, EDGE_KINDS, WORTHS, Worths
 
 _EDGE_BAR = 0.36  # an edge fainter than this is more likely noise
 _HIDDEN_COST = 0.08  # of lying where another cluster may be in front
-STANDING = np.cos(np.radians(25))  # between a cluster's up and the mat's; otherwise it is lying
+_STANDING = np.cos(np.radians(25))  # between a cluster's up and the mat's; otherwise it is lying
 _TILT_COST, _WIDE_COST, _UPSET_COST = 4.0, 20.0, 0.5
 _SQUARE = np.ones((3, 3), np.uint8)
 _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
-_USUAL_FOCAL = 0.95  # of the photo's long side
 
 
 class Gains(NamedTuple):
@@ -59,18 +59,18 @@ class View:
         self, evidence: Evidence, own: Mask, pitch: float, rhythm: Rhythm | None = None, mat: MatView | None = None
     ) -> None:
         self.evidence, self.own, self.pitch, self.rhythm, self.mat = evidence, own, pitch, rhythm, mat
-        maps, square = evidence.maps, _SQUARE
+        maps = evidence.maps
         others = (evidence.solid > 0.5) & ~own
-        near_own = cv2.dilate(own.astype(np.uint8), square) > 0
+        near_own = cv2.dilate(own.astype(np.uint8), _SQUARE) > 0
         self.heeded = ~others
-        near_others = cv2.dilate(others.astype(np.uint8), square, iterations=2) > 0
+        near_others = cv2.dilate(others.astype(np.uint8), _SQUARE, iterations=2) > 0
         edges_heeded = near_own | ~near_others
         self._edge_share = edges_heeded * np.where(near_others, 0.5, 1)  # the neighbour claims the rest
         self.edges = np.minimum(1, maps[channels.OUTLINE] + maps[channels.CREASE]) * edges_heeded
         self.edgels = edgels(self.edges, near_own)
         # Seen from the side, every stud may be faint, and yet their spacing is what gives the scale.
         self.studs = maps[channels.STUD] * self.heeded * np.float32(0.85 / max(0.25, maps[channels.STUD].max()))
-        self.focal_px = float((mat.focal_px if mat else _USUAL_FOCAL * evidence.photo_size.max()) * evidence.scale[0])
+        self.focal_px = float((mat.focal_px if mat else USUAL_FOCAL * evidence.photo_size.max()) * evidence.scale[0])
         self.centre_px = evidence.from_photo(evidence.photo_size / 2)
 
         self.middle = np.argwhere(own).mean(axis=0)[::-1]
@@ -129,14 +129,19 @@ class Sight:
     def gains(self) -> Gains:
         return self.view.gains(self.camera.rotation)
 
+    @property
+    def stands_on_mat(self) -> bool:
+        mat = self.view.mat
+        return mat is not None and bool(self.camera.rotation[:, 2] @ mat.rotation[:, 2] > _STANDING)
+
     @cached_property
     def cost(self) -> float:
         """Of a camera that is unlikely: tilted against the network's word, very wide, or not upright."""
+        if self.stands_on_mat:
+            return 0.0
         camera, view = self.camera, self.view
         ray = camera.rays(view.middle)
         tilt = np.linalg.norm(view.up) - view.up @ facing(ray) @ camera.rotation[:, 2]
-        if view.mat and camera.rotation[:, 2] @ view.mat.rotation[:, 2] > STANDING:
-            return 0.0
         width = max(0.0, np.log(view.focal_px / camera.focal_px) - 0.25) + max(0.0, np.hypot(*ray[:2]) - 0.55)
         upset = np.hypot(*camera.rotation[:2, 2]) + camera.rotation[1, 2]
         return float(_TILT_COST * min(tilt, 0.25) + _WIDE_COST * width**2 + _UPSET_COST * upset)

@@ -8,7 +8,7 @@ import numpy as np
 from vision.arrays import Floats, Ints, compiled, inlined
 from vision.camera import LATTICE_STUDS, Camera, facing
 from vision.lattice.raster import STUD_MARK, painted, project, sample, stud_seen, within
-from vision.view import STANDING, Sight
+from vision.view import Sight
 
 _SPACING_STUDS = 0.4
 _NOISE_PX = 0.8
@@ -142,7 +142,7 @@ def _stepped(sight: Sight, matches: Floats, reach: float, slant_reach: float = 0
     seen = (points - pivot) @ rotations.swapaxes(1, 2) + places[:, None]
     pixels = seen[..., :2] / seen[..., 2:] * focals[:, None] + probed[:, None, 4:]
     tilts, lens_spreads = (turns[:, :, 2] - sight.expected_up) / _UP_SPREAD, _LENS_SPREADS[view.mat is not None]
-    if view.mat and camera.rotation[:, 2] @ view.mat.rotation[:, 2] > STANDING:
+    if view.mat and sight.stands_on_mat:
         tilts = (rotations[:, :, 2] - view.mat.rotation[:, 2]) / (
             _MAT_UP_SPREAD if view.mat.markers else _BRICKS_UP_SPREAD
         )

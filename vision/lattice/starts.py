@@ -32,7 +32,7 @@ _CORNER = np.zeros(3), np.array([[-1, -1, -1, 1, 1, 1]])
 def _anchors(view: View) -> list[tuple[Floats, tuple[Floats, Ints]]]:
     """Clear studs and corners, well apart, and near the middle, where an error in the pitch does least harm."""
     near = cv2.dilate(view.own.astype(np.uint8), np.ones((5, 5), np.uint8))
-    middle, spread = np.argwhere(view.own).mean(axis=0), np.sqrt(view.own.sum())
+    middle, spread = view.middle[::-1], np.sqrt(view.own.sum())
     marks = []
     for channel, kind in ((channels.STUD, _STUD), (channels.CORNER, _CORNER)):
         heat = view.evidence.maps[channel] * near

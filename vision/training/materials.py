@@ -8,9 +8,10 @@ import numpy as np
 import skimage.data
 from numpy.random import Generator
 
+from calibration.arrays import linear
 from calibration.mat import sheet
 from vision.arrays import Floats
-from vision.palette import SHADES, from_hex, linear
+from vision.palette import SHADES, from_hex
 
 SIDE = 512
 TEXTURE_COUNT = 360
