@@ -31,7 +31,7 @@ class Frame(NamedTuple):
 class Patience(NamedTuple):
     """Seconds to wait for the first frame and for each later one, and the shortest and longest pause before a retry."""
 
-    opening: float = 30.0
+    opening: float = 40.0
     frame: float = 5.0
     first_pause: float = 0.5
     longest_pause: float = 10.0

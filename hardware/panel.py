@@ -1,12 +1,11 @@
 """Three buttons and three lamps on the GPIO header. Any of them may be left unwired."""
 
-import os
-import tempfile
 import warnings
 from collections.abc import Callable, Collection
-from contextlib import ExitStack
+from contextlib import ExitStack, chdir
 from functools import partial
 from importlib import import_module
+from tempfile import TemporaryDirectory
 from time import monotonic
 from typing import Any
 
@@ -29,7 +28,6 @@ class Panel:
         self._on_press, self._clock = on_press, clock
         self._moved_at = dict.fromkeys(BUTTON_PINS, float("-inf"))
         self._pressed_at = dict(self._moved_at)
-        os.environ.setdefault("LG_WD", tempfile.gettempdir())  # lgpio makes a pipe, by default in the working folder
         try:
             gpiozero = import_module("gpiozero")
         except ImportError:
@@ -37,11 +35,15 @@ class Panel:
         warnings.filterwarnings("ignore", "Falling back from")  # one for each pin library that is not there
         with ExitStack() as stack:
             try:
+                # lgpio makes a pipe of a fixed name in the working folder. LG_WD would move this process for good.
+                with chdir(stack.enter_context(TemporaryDirectory(prefix="koan-gpio-"))):
+                    gpiozero.Device.ensure_pin_factory()
+            except Exception as error:  # with GPIOZERO_PIN_FACTORY set, the pin library's own error comes through
+                advice = "On a Raspberry Pi, install python3-lgpio and add this user to the group 'gpio'."
+                raise PanelError(f"No GPIO pins can be reached ({error}). {advice}") from None
+            try:
                 self._buttons = {name: stack.enter_context(gpiozero.Button(pin)) for name, pin in BUTTON_PINS.items()}
                 self._lamps = {name: stack.enter_context(gpiozero.LED(pin)) for name, pin in LAMP_PINS.items()}
-            except gpiozero.BadPinFactory:
-                advice = "On a Raspberry Pi, install python3-lgpio and add this user to the group 'gpio'."
-                raise PanelError(f"No GPIO pins can be reached. {advice}") from None
             except Exception as error:  # each pin library has errors of its own
                 raise PanelError(f"The GPIO pins are not free ({error}). Stop whatever else uses them.") from None
             self._devices = stack.pop_all()

@@ -16,7 +16,7 @@ _RGB_IN_MEMORY = "BGR888"  # libcamera names its formats backwards
 _LEAST_WIDTH = 1600  # below this the gap between two bricks is under a pixel
 _SHORTEST_FRAME_US = 33_333
 _FRAME_WAIT_S = 2.0  # without a limit, a capture from a stalled camera waits for ever
-_FOCUS_WAIT_S = 6.0
+_FOCUS_WAIT_S = 15.0  # with little contrast libcamera scans the whole range: some 120 frames, of up to 0.1 s each
 _MOST_SETTLING_FRAMES = 40
 _STEADY_FRAMES = 5
 _TOLERANCE = 0.03  # exposure is rounded to sensor lines
@@ -70,7 +70,11 @@ class PiCamera:
     def _lock_focus(self) -> None:
         if "AfMode" not in self._camera.camera_controls:
             return
-        focused = self._camera.autofocus_cycle(wait=_FOCUS_WAIT_S)  # fails on a plain table, with nothing to focus on
+        try:
+            focused = self._camera.autofocus_cycle(wait=_FOCUS_WAIT_S)  # fails on a plain table
+        except TimeoutError:  # if the frames have stopped too, the next capture says so
+            self._camera.cancel_all_and_flush()
+            focused = False
         self._set(AfMode=_AF_MANUAL, LensPosition=self._metadata()["LensPosition"] if focused else _USUAL_DIOPTRES)
 
     def _lock_light(self, mains_hz: int | None) -> None:
@@ -114,7 +118,7 @@ def _open() -> Any:
     except ValueError as error:  # "numpy.dtype size changed": apt's packages were built for another NumPy
         advice = "On Bookworm, install 'numpy<2' and opencv-python-headless==4.11.0.86."
         raise CameraError(Status("failed", f"picamera2 does not fit this NumPy. {advice}")) from error
-    # libcamera lists webcams too, and its number for a ribbon camera is the place in this list.
+    # Webcams are listed too, and picamera2's number for a ribbon camera is the place in this list.
     ids = [camera["Id"] for camera in picamera2.Picamera2.global_camera_info()]
     number = next((number for number, name in enumerate(ids) if "/usb" not in name), None)
     if number is None:

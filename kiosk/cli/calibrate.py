@@ -17,7 +17,7 @@ from kiosk.rig.state import PROFILE_NAME
 if TYPE_CHECKING:
     from vision.reader import Reader
 
-_SECONDS = 35  # a Pi camera that has been reopened must focus first
+_SECONDS = 45  # a Pi camera that has been reopened must focus first
 
 
 @click.command("calibrate", context_settings={"show_default": True})

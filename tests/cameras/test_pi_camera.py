@@ -57,9 +57,9 @@ def test_the_mains_frequency_reaches_the_exposure(fake):
     assert fake.rig.camera.in_force["ExposureTime"] == 16_667
 
 
-@pytest.mark.parametrize(("can_focus", "dioptres"), [(True, 4.2), (False, 3.33)])
-def test_focus_is_locked_where_it_was_found_or_else_at_30_cm(fake, can_focus, dioptres):
-    fake.rig.can_focus = can_focus
+@pytest.mark.parametrize(("can_focus", "seconds", "dioptres"), [(True, 12, 4.2), (False, 1, 3.33), (True, 99, 3.33)])
+def test_focus_is_locked_where_it_was_found_or_else_at_30_cm(fake, can_focus, seconds, dioptres):
+    fake.rig.can_focus, fake.rig.focus_seconds = can_focus, seconds
     opener_for("pi")()
     assert fake.rig.camera.in_force["AfMode"] == 0
     assert fake.rig.camera.in_force["LensPosition"] == pytest.approx(dioptres, abs=0.01)

@@ -27,7 +27,9 @@ def usb(tmp_path, monkeypatch):
 
         def read(self):
             state.damaged -= 1
-            if not self.grab() or state.damaged >= 0:
+            if state.damaged == 1:
+                raise cv2.error("(-215:Assertion failed) !buf.empty() in function 'imdecode_'")
+            if not self.grab() or state.damaged == 0:
                 return False, None
             return True, np.full((9, 4608, 3), self._held, np.uint8)
 
@@ -62,12 +64,17 @@ def test_other_systems_choose_by_number(usb, monkeypatch):
     assert state_after(opener_for("usb:/dev/video1")) == "failed"
 
 
-def test_a_frame_is_fresh_rgb_and_of_bounded_size_despite_a_damaged_one(usb):
+def test_a_frame_is_fresh_rgb_and_of_bounded_size_despite_an_empty_and_a_damaged_one(usb):
     camera = opener_for("usb")()
     usb.queue, usb.scene_bgr = [usb.scene_bgr] * 4, (10, 20, 200)
     assert tuple(camera.read()[0, 0]) == (200, 20, 10)
-    usb.damaged = 1
+    usb.damaged = 2
     assert camera.read().shape == (4, 2304, 3)
+
+
+def test_the_dark_frames_of_a_webcam_that_has_just_woken_are_dropped(usb):
+    usb.queue = [(0, 0, 0)] * 12
+    assert tuple(opener_for("usb")().read()[0, 0]) == (3, 2, 1)
 
 
 def test_an_absent_webcam_is_missing(usb):
@@ -80,6 +87,8 @@ def test_one_that_will_not_stream_is_busy_and_is_let_go(usb):
     usb.streams = False
     assert state_after(opener_for("usb")) == "busy"
     assert usb.opened is None
+    with pytest.raises(CameraError, match="gives no pictures"):
+        opener_for(f"usb:{usb.device.with_name('usb-Another-video-index1')}")()
 
 
 def test_one_that_stops_streaming_was_unplugged(usb):

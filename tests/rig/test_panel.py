@@ -4,6 +4,7 @@ import socket
 from contextlib import closing
 from functools import partial
 from itertools import count
+from pathlib import Path
 
 import pytest
 from gpiozero import LED, Device
@@ -25,7 +26,6 @@ from ..web.cafe import PATIENCE, serving, wait_for
 def pins(monkeypatch):
     with closing(MockFactory()) as factory:
         monkeypatch.setattr(Device, "pin_factory", factory)
-        monkeypatch.setenv("LG_WD", "unused")
         yield factory
 
 
@@ -46,6 +46,18 @@ def test_pins_that_are_taken_are_reported_and_the_rest_let_go(pins):
     with LED(LAMP_PINS["green"]), pytest.raises(PanelError, match="not free"):
         Panel(print)
     assert check_pins().state == "ok"
+
+
+def test_a_pin_library_that_fails_is_reported_and_leaves_the_working_folder_alone(monkeypatch, tmp_path):
+    def like_lgpio():
+        Path(".lgd-nfy0").touch()
+        raise RuntimeError("can not open gpiochip")
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(Device, "ensure_pin_factory", like_lgpio)
+    with pytest.raises(PanelError, match=r"can not open gpiochip.*group 'gpio'"):
+        Panel(print)
+    assert (Path.cwd(), list(tmp_path.iterdir())) == (tmp_path, [])
 
 
 def test_the_doctor_finds_a_button_that_is_held_down(pins, monkeypatch):
@@ -86,7 +98,6 @@ def test_a_turn_is_called_and_undone_with_the_buttons_and_the_lamps_follow(pins,
 
 def test_the_game_goes_on_without_gpiozero(tmp_path, monkeypatch):
     monkeypatch.setattr(panel_module, "import_module", lambda name: __import__("not_installed"))
-    monkeypatch.setenv("LG_WD", "unused")
     with serving(tmp_path, equip=with_panel) as cafe:
         assert "apt install python3-gpiozero" in wait_for(lambda: cafe.kiosk.get("rig").json()["panel_trouble"])
         assert cafe.opened()[1].table["phase"] == "build"

@@ -37,6 +37,7 @@ class Rig:
     held: bool = False
     stalls_after: float = float("inf")
     can_focus: bool = True
+    focus_seconds: float = 1
     scene_rgb: tuple = (200, 30, 10)
     light_us: float = 120_000
     camera: object = None
@@ -121,6 +122,9 @@ class Picamera2:
         self.set_controls({"AfMode": 1})
         for _ in range(10):
             self._next_frame(wait)
+        if rig.focus_seconds > wait:
+            self.queued_job = True
+            raise TimeoutError
         self._lens = 4.2 if rig.can_focus else 0.0
         return rig.can_focus
 
@@ -154,7 +158,7 @@ class Picamera2:
         self.started = rig.held = False
 
     def _next_frame(self, wait):
-        if not self.started or not self.free_buffers or self.frames >= rig.stalls_after:
+        if self.queued_job or not self.started or not self.free_buffers or self.frames >= rig.stalls_after:
             self.queued_job = True
             raise WouldHang("no frame comes") if wait in (None, True) else TimeoutError()
         self.frames += 1
