@@ -1,10 +1,12 @@
 """Turns a photo file, as any camera or editor saves it, into the one form that the reader takes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from io import SEEK_END, BytesIO
 from math import ceil, floor
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 import pi_heif  # type: ignore[import-untyped, unused-ignore]
@@ -17,7 +19,8 @@ LONG_SIDE = 2048
 MAX_BYTES = 100_000_000
 MAX_SIDE = 30_000
 
-# What each decoder can do in about 240 MB. Only a baseline JPEG can be decoded at a fraction of its size.
+_MEGABYTES_AT_LIMIT = 240
+# What each decoder can do in about that much. Only a baseline JPEG can be decoded at a fraction of its size.
 MAX_MEGAPIXELS = {"JPEG": 250, "progressive JPEG": 70, "PNG": 52, "HEIC": 52, "WebP": 14}
 
 # Pillow's own limit would refuse a 200 MP phone photo; the limits above take its place.
@@ -39,38 +42,80 @@ class _Decoded(NamedTuple):
     orientation: int
 
 
+class _Header(NamedTuple):
+    """`weight` is the memory that a pixel of this file takes, against the usual for its kind."""
+
+    kind: str
+    size: tuple[int, int]
+    weight: float
+    decode: Callable[[], _Decoded]
+
+    @property
+    def share_of_limit(self) -> float:
+        return self.size[0] * self.size[1] * self.weight / (MAX_MEGAPIXELS[self.kind] * 1e6)
+
+
 def load_photo(source: Path | str | bytes) -> NDArray[np.uint8]:
     """An upright sRGB array, height x width x RGB, at most `LONG_SIDE` long. The format is told from the bytes."""
+    with _opened(source) as file:
+        image = _shrunk(_header(file).decode())
+    return np.array(image)
+
+
+def decoding_megabytes(source: Path) -> float:
+    """About how much memory `load_photo` takes beyond that of its result, told from the header."""
+    with _opened(source) as file:
+        header = _header(file)
+    return 0 if header.kind == "JPEG" else header.share_of_limit * _MEGABYTES_AT_LIMIT
+
+
+@contextmanager
+def _opened(source: Path | str | bytes) -> Iterator[BinaryIO]:
     try:
         with BytesIO(source) if isinstance(source, bytes) else Path(source).open("rb") as file:
-            image = _shrunk(_decode(file))
+            yield file
     except PhotoError:
         raise
     except UnidentifiedImageError:
         raise PhotoError("not a JPEG, PNG, WebP or HEIC picture") from None
     except Exception as error:  # on damaged bytes the decoders raise anything from SyntaxError to IndexError
         raise PhotoError(getattr(error, "strerror", None) or "the picture is damaged or cut short") from error
-    return np.array(image)
 
 
-def _decode(file: BinaryIO) -> _Decoded:
+def _header(file: BinaryIO) -> _Header:
+    """Refuses what is over a limit, before any pixel is decoded."""
     length = file.seek(0, SEEK_END)
     if length == 0:
         raise PhotoError("the file is empty")
     if length > MAX_BYTES:
         raise PhotoError(f"the file is {length / 1e6:.0f} MB; the limit is {MAX_BYTES // 10**6} MB")
     file.seek(0)
-    return _decode_heic(file) if pi_heif.is_supported(file) else _decode_with_pillow(file)
+    header = _heic_header(file) if pi_heif.is_supported(file) else _pillow_header(file)
+    if header.share_of_limit > 1 or max(header.size) > MAX_SIDE:
+        kind, (width, height), weight, _ = header
+        raise PhotoError(
+            f"{width} x {height} pixels is too large; the limit for this {kind} is"
+            f" {MAX_MEGAPIXELS[kind] / weight:.0f} megapixels and {MAX_SIDE:,} pixels a side"
+        )
+    return header
 
 
-def _decode_with_pillow(file: BinaryIO) -> _Decoded:
+def _pillow_header(file: BinaryIO) -> _Header:
     image = Image.open(file, formats=["JPEG", "PNG", "WEBP"])
-    if isinstance(image, JpegImagePlugin.JpegImageFile):
-        _check_jpeg_size(image)
-        share = _LEAST_DRAFT_SIDE / max(image.size)
-        image.draft(None, (max(1, floor(image.width * share)), max(1, floor(image.height * share))))
-    else:
-        _check_size("PNG" if image.format == "PNG" else "WebP", image.size)
+    decode = partial(_decode_with_pillow, image)
+    if not isinstance(image, JpegImagePlugin.JpegImageFile):
+        return _Header("PNG" if image.format == "PNG" else "WebP", image.size, 1, decode)
+    if not image.info.get("progressive"):
+        return _Header("JPEG", image.size, 1, decode)
+    samples = [across * down for _, across, down, _ in image.layer]
+    usual_samples_a_pixel = 1.5  # memory goes by samples, and full-resolution colour has twice as many
+    weight = max(1, sum(samples) / max(1, *samples) / usual_samples_a_pixel)
+    return _Header("progressive JPEG", image.size, weight, decode)
+
+
+def _decode_with_pillow(image: Image.Image) -> _Decoded:
+    share = _LEAST_DRAFT_SIDE / max(image.size)
+    image.draft(None, (max(1, floor(image.width * share)), max(1, floor(image.height * share))))
     image.load()
     return _Decoded(
         image.size,
@@ -80,10 +125,13 @@ def _decode_with_pillow(file: BinaryIO) -> _Decoded:
     )
 
 
-def _decode_heic(file: BinaryIO) -> _Decoded:
-    """Reads rows straight from libheif's buffer, where Pillow's plug-in would copy the whole picture."""
+def _heic_header(file: BinaryIO) -> _Header:
     heif = pi_heif.open_heif(file)
-    _check_size("HEIC", heif.size, weight=2 if heif.info["bit_depth"] > 8 else 1)
+    return _Header("HEIC", heif.size, 2 if heif.info["bit_depth"] > 8 else 1, partial(_decode_heic, heif))
+
+
+def _decode_heic(heif: Any) -> _Decoded:
+    """Reads rows straight from libheif's buffer, where Pillow's plug-in would copy the whole picture."""
     stride = heif.stride  # this decodes the picture
 
     def rows(top: int, bottom: int) -> Image.Image:
@@ -93,25 +141,6 @@ def _decode_heic(file: BinaryIO) -> _Decoded:
     tagged_p3 = heif.info.get("nclx_profile", {}).get("color_primaries") == pi_heif.HeifColorPrimaries.SMPTE_EG_432_1
     profile: Profile = heif.info.get("icc_profile") or ("Display P3" if tagged_p3 else None)
     return _Decoded(heif.size, rows, profile, orientation=1)  # libheif has turned it already
-
-
-def _check_jpeg_size(image: JpegImagePlugin.JpegImageFile) -> None:
-    if not image.info.get("progressive"):
-        _check_size("JPEG", image.size)
-        return
-    samples = [across * down for _, across, down, _ in image.layer]
-    usual_samples_a_pixel = 1.5  # memory goes by samples, and full-resolution colour has twice as many
-    _check_size("progressive JPEG", image.size, max(1, sum(samples) / max(1, *samples) / usual_samples_a_pixel))
-
-
-def _check_size(kind: str, size: tuple[int, int], weight: float = 1) -> None:
-    """`weight` is the memory that a pixel of this file takes, against the usual for its kind."""
-    most = MAX_MEGAPIXELS[kind] / weight
-    if size[0] * size[1] > most * 1e6 or max(size) > MAX_SIDE:
-        raise PhotoError(
-            f"{size[0]} x {size[1]} pixels is too large; the limit for this {kind} is {most:.0f} megapixels"
-            f" and {MAX_SIDE:,} pixels a side"
-        )
 
 
 def _shrunk(decoded: _Decoded) -> Image.Image:

@@ -22,6 +22,8 @@ SUMMARIES = {
 
 
 class LazyGroup(click.Group):
+    """Its `commands` are bare names, from which click suggests one for a mistyped command."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(SUMMARIES)
 
@@ -36,7 +38,12 @@ class LazyGroup(click.Group):
             formatter.write_dl(list(SUMMARIES.items()))
 
 
-@click.group("koan", cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    "koan",
+    cls=LazyGroup,
+    commands=[click.Command(name) for name in SUMMARIES],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="koan-referee")
 def main() -> None:
     """A camera referee for the game Zendo, played with building bricks."""

@@ -1,7 +1,6 @@
 """What `read`, `judge` and `draw` share: one answer for each input, in order, whatever goes wrong with the others."""
 
 import json
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
@@ -9,8 +8,8 @@ from typing import NamedTuple
 
 import click
 
+from kiosk.cli import output
 from kiosk.cli.inputs import Found, Input, InputError
-from kiosk.cli.output import print_error
 from kiosk.cli.picture_files import PictureFileError, PicturePath, numbered, save_png
 
 inputs_argument = click.argument(
@@ -39,7 +38,7 @@ def answer_each(inputs: Sequence[Input], answer: Callable[[Found], Answer], as_j
         except (InputError, PictureFileError) as error:
             failed = True
             with printing():
-                print_error(f"{each.name}: {error}", as_json)
+                output.print_error(f"{each.name}: {error}", as_json)
         else:
             with printing():
                 click.echo(line)
@@ -63,12 +62,8 @@ def _line(each: Input, answer: Callable[[Found], Answer], as_json: bool, out: Pa
 
 def _with_progress(inputs: Sequence[Input]) -> Iterator[tuple[Input, Callable[[], AbstractContextManager[object]]]]:
     """Each input, and a context in which printing does not break the bar."""
-    if len(inputs) < 2 or not _on_a_terminal():
+    if len(inputs) < 2 or not output.on_a_terminal():
         return ((each, nullcontext) for each in inputs)
     from tqdm import tqdm
 
     return ((each, tqdm.external_write_mode) for each in tqdm(inputs, unit="koan", leave=False))
-
-
-def _on_a_terminal() -> bool:
-    return sys.stderr.isatty()

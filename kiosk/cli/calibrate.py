@@ -2,7 +2,6 @@
 
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -10,14 +9,13 @@ from calibration.guide import CalibrationError, Guide, Step
 from calibration.profile import ProfileError, save_profile
 from hardware.camera import Camera, CameraError
 from kiosk.cli.box_option import chosen_box
+from kiosk.cli.reader_loading import loaded_reader
 from kiosk.cli.rig_options import camera_option, chosen_camera, data_option, mains_option
 from kiosk.rig.calibrating import bricks_in
 from kiosk.rig.state import PROFILE_NAME
 
-if TYPE_CHECKING:
-    from vision.reader import Reader
-
 _SECONDS = 45  # a Pi camera that has been reopened must focus first
+_reader = cache(loaded_reader)
 
 
 @click.command("calibrate", context_settings={"show_default": True})
@@ -68,10 +66,3 @@ def _attempt(guide: Guide, step: Step, camera: Camera) -> None:
             guide.take(rgb, bricks_in(_reader().read([rgb]), rgb) if step.needs_bricks else ())
         except CalibrationError as error:
             click.echo(f"  {error}")
-
-
-@cache
-def _reader() -> "Reader":
-    from vision.reader import Reader
-
-    return Reader()

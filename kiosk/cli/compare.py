@@ -8,15 +8,13 @@ import click
 
 from kiosk.cli.box_option import box_option, chosen_box
 from kiosk.cli.output import fail, json_option, print_json
-from kiosk.cli.picture_files import PictureFileError, PicturePath
+from kiosk.cli.picture_files import PictureFileError, PicturePath, save_picture
 from kiosk.cli.rule_argument import chosen_rule, koan_in_words, seconds_option, seed_option
+from kiosk.drawing.isometric import koan_picture
 from referee.describe import counted
-from referee.koan import Koan
 from referee.koan_file import koan_to_dict
 from referee.rules import judge, read_back
 from referee.solver.compare import REACH_SECONDS, Comparison, compare
-
-_PICTURE_SIZE = 800
 
 
 @click.command("compare")
@@ -46,7 +44,10 @@ def command(
     ms = round((perf_counter() - started) * 1000)
     verdict = ("white" if judge(rule, found.koan) else "black") if found.koan else None
     if out and found.koan:
-        _draw(found.koan, out, as_json)
+        try:
+            save_picture(koan_picture(found.koan, numbered=True), out)
+        except PictureFileError as error:
+            fail(str(error), as_json)
     if as_json:
         shown = {"koan": koan_to_dict(found.koan), "verdict": verdict} if found.koan else {}
         print_json({"same": found.same, **shown, "bound": found.bound, "ms": ms})
@@ -60,13 +61,3 @@ def _outcome(found: Comparison, verdict: str | None) -> str:
         headline = f"Different: the rule makes this koan {verdict}, and the guess does not. No smaller koan shows it."
         return f"{headline}\n{koan_in_words(found.koan)}"
     return f"The same: {none_up_to}." if found.same else f"Undecided: time ran out, with {none_up_to}."
-
-
-def _draw(koan: Koan, path: Path, as_json: bool) -> None:
-    from kiosk.cli.draw import save_picture
-    from kiosk.drawing.isometric import koan_picture
-
-    try:
-        save_picture(koan_picture(koan, numbered=True), _PICTURE_SIZE, path)
-    except PictureFileError as error:
-        fail(str(error), as_json)

@@ -8,11 +8,9 @@ import click
 from kiosk.cli.batch import Answer, answer_each, inputs_argument
 from kiosk.cli.box_option import box_option, chosen_box
 from kiosk.cli.inputs import Finder, Found, InputError
-from kiosk.cli.picture_files import PicturePath, save_png, save_svg
+from kiosk.cli.picture_files import PICTURE_SIZE, PicturePath, save_picture
 from kiosk.drawing.graph import graph_picture
 from kiosk.drawing.isometric import koan_picture
-from kiosk.drawing.picture import Picture
-from kiosk.drawing.svg import to_svg
 from kiosk.reading_text import report
 from referee.describe import counted
 
@@ -23,7 +21,9 @@ from referee.describe import counted
 @click.option("--graph", is_flag=True, help="Draw the graph in place of the koan.")
 @click.option("--turns", type=click.IntRange(0, 3), default=0, help="Quarter turns; 2 shows the far side.")
 @click.option("--numbers", is_flag=True, help="Number the pieces as in the list.")
-@click.option("--size", type=click.IntRange(16, 2000), default=800, show_default=True, help="A PNG's longer side.")
+@click.option(
+    "--size", type=click.IntRange(16, 2000), default=PICTURE_SIZE, show_default=True, help="A PNG's longer side."
+)
 @box_option
 def command(
     paths: tuple[Path, ...], out: Path | None, graph: bool, turns: int, numbers: bool, size: int, box_name: str | None
@@ -39,18 +39,7 @@ def command(
             raise InputError("no koan found")
         draw = partial(graph_picture, koan) if graph else partial(koan_picture, koan, turns, numbered=numbers)
         text = counted(len(koan.pieces), "piece") + report(found.reading)
-        return Answer({}, text, lambda path: save_picture(draw(), size, path))
+        return Answer({}, text, lambda path: save_picture(draw(), path, size))
 
     finder = Finder(chosen_box(box_name, as_json=False).colours)
-    answer_each(list(finder.inputs(paths, as_views=False)), answer, as_json=False, out=out)
-
-
-def save_picture(picture: Picture, size: int, path: Path) -> None:
-    if path.suffix.lower() == ".svg":
-        save_svg(to_svg(picture), path)
-        return
-    from kiosk.drawing.raster import to_image
-
-    _, _, width, height = picture.bounds
-    scale = size / max(width, height)
-    save_png(to_image(picture, max(1, round(width * scale)), max(1, round(height * scale))), path)
+    answer_each(finder.inputs(paths, as_views=False), answer, as_json=False, out=out)

@@ -1,13 +1,15 @@
 """Turns the INPUT arguments into koans. Picture libraries are imported only once a photo is met."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import closing, suppress
 from functools import cached_property, partial
 from pathlib import Path
 from time import perf_counter
 from typing import TYPE_CHECKING, NamedTuple
 
-from click import format_filename
+from click import format_filename, get_current_context
 
+from kiosk.cli.reader_loading import loaded_reader
 from referee.catalogue import COLOURS
 from referee.koan import ImpossibleKoanError
 from referee.koan_file import KoanFileError, is_koan_file, koan_texts, parse_koan
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+    from kiosk.cli.photo_spool import PhotoSpool
     from vision.reader import Reader
 
 MAX_VIEWS = 6
@@ -47,17 +50,20 @@ class Finder:
     def __init__(self, colours: Collection[str]) -> None:
         self._colours = colours
         self._file_colours = dict.fromkeys([*COLOURS, *colours])
+        self._photo_paths: list[Path] = []
 
-    def inputs(self, paths: Sequence[Path], as_views: bool) -> Iterator[Input]:
+    def inputs(self, paths: Sequence[Path], as_views: bool) -> list[Input]:
         """One input for each koan: a `.jsonl` gives several, and several views give one."""
         if as_views:
-            yield Input(" + ".join(map(format_filename, paths)), partial(self._in_photos, paths))
-            return
+            return [Input(" + ".join(map(format_filename, paths)), partial(self._in_photos, paths))]
+        inputs: list[Input] = []
         for path in paths:
             if is_koan_file(path):
-                yield from self._in_koan_file(path)
+                inputs += self._in_koan_file(path)
             else:
-                yield Input(format_filename(path), partial(self._in_photos, [path]))
+                self._photo_paths.append(path)
+                inputs.append(Input(format_filename(path), partial(self._in_photos, [path])))
+        return inputs
 
     def _in_koan_file(self, path: Path) -> Iterator[Input]:
         name = format_filename(path)
@@ -76,18 +82,12 @@ class Finder:
             raise InputError(error) from None
 
     def _in_photos(self, paths: Sequence[Path]) -> Found:
-        from vision.photo import PhotoError, load_photo
+        from vision.photo import PhotoError
 
-        files = [file for path in paths for file in _views_in(path)]
-        if len(files) > MAX_VIEWS:
-            raise InputError(
-                f"{len(files)} photos, but one koan may have at most {MAX_VIEWS} views;"
-                " to read them as separate koans, name each photo"
-            )
         photos = []
-        for file in files:
+        for file in _views_in(paths):
             try:
-                photos.append(load_photo(file))
+                photos.append(self._spool.load(file))
             except PhotoError as error:
                 raise InputError(error if [file] == paths else f"{format_filename(file.name)}: {error}") from None
         # The reader is built after the first decoding, so that a huge photo has the memory to itself.
@@ -101,12 +101,30 @@ class Finder:
 
     @cached_property
     def _reader(self) -> "Reader":
-        from vision.reader import Reader
+        return loaded_reader()
 
-        return Reader()
+    @cached_property
+    def _spool(self) -> "PhotoSpool":
+        from kiosk.cli.photo_spool import PhotoSpool
+
+        later: list[Path] = []
+        for path in self._photo_paths[1:]:
+            with suppress(InputError):
+                later += _views_in([path])
+        return get_current_context().with_resource(closing(PhotoSpool(later)))
 
 
-def _views_in(path: Path) -> list[Path]:
+def _views_in(paths: Sequence[Path]) -> list[Path]:
+    files = [file for path in paths for file in _photos_at(path)]
+    if len(files) > MAX_VIEWS:
+        raise InputError(
+            f"{len(files)} photos, but one koan may have at most {MAX_VIEWS} views;"
+            " to read them as separate koans, name each photo"
+        )
+    return files
+
+
+def _photos_at(path: Path) -> list[Path]:
     try:
         if not path.is_dir():
             return [path]

@@ -36,7 +36,7 @@ def command(
         fail(str(error), as_json)
     if not as_json:
         click.echo(f"Rule: {read_back(rule)}")
-    answer_each(list(Finder(box.colours).inputs(paths, as_views)), partial(_answer, rule), as_json, show)
+    answer_each(Finder(box.colours).inputs(paths, as_views), partial(_answer, rule), as_json, show)
 
 
 def _answer(rule: Rule, found: Found) -> Answer:

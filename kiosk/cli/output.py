@@ -1,12 +1,17 @@
 """How every subcommand answers: text for people, or one JSON object a line."""
 
 import json
+import sys
 from collections.abc import Mapping
 from typing import NoReturn
 
 import click
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+
+
+def on_a_terminal() -> bool:
+    return sys.stderr.isatty()
 
 
 def print_json(line: Mapping[str, object]) -> None:

@@ -7,8 +7,13 @@ from typing import TYPE_CHECKING
 
 import click
 
+from kiosk.drawing.picture import Picture
+from kiosk.drawing.svg import to_svg
+
 if TYPE_CHECKING:
     from PIL.Image import Image
+
+PICTURE_SIZE = 800
 
 _SIGNATURE = "koan-referee"
 
@@ -54,9 +59,17 @@ def save_pdf(image: "Image", path: Path, dpi: float) -> None:
         image.save(path, "PDF", resolution=dpi, quality=98, creator=_SIGNATURE)
 
 
-def save_svg(svg: str, path: Path) -> None:
-    with _writing(path):
-        path.write_text(svg, encoding="utf-8")
+def save_picture(picture: Picture, path: Path, size: int = PICTURE_SIZE) -> None:
+    """As SVG or as PNG, by the name. `size` is a PNG's longer side."""
+    if path.suffix.lower() == ".svg":
+        with _writing(path):
+            path.write_text(to_svg(picture), encoding="utf-8")
+        return
+    from kiosk.drawing.raster import to_image
+
+    _, _, width, height = picture.bounds
+    scale = size / max(width, height)
+    save_png(to_image(picture, max(1, round(width * scale)), max(1, round(height * scale))), path)
 
 
 def _was_written_here(path: Path) -> bool:

@@ -25,7 +25,7 @@ def command(paths: tuple[Path, ...], as_views: bool, box_name: str | None, show:
     An INPUT is a photo, a folder of views of one koan, a koan .json, or a .jsonl of koans.
     """
     finder = Finder(chosen_box(box_name, as_json).colours)
-    answer_each(list(finder.inputs(paths, as_views)), _answer, as_json, show)
+    answer_each(finder.inputs(paths, as_views), _answer, as_json, show)
 
 
 def _answer(found: Found) -> Answer:

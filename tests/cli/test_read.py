@@ -1,10 +1,13 @@
 import shutil
+import sys
+import tempfile
 from pathlib import Path
+from threading import Event
 
 import pytest
 from PIL import Image
 
-from kiosk.cli import batch, inputs
+from kiosk.cli import inputs, output, photo_spool, reader_loading
 from referee.catalogue import COLOURS
 from referee.koan_file import koan_from_dict, parse_koan
 
@@ -85,10 +88,37 @@ def test_too_many_views_are_refused_unread(koan, reader):
 
 def test_a_terminal_gets_a_progress_bar_that_stays_out_of_the_output(koan, monkeypatch):
     assert koan("read", "a.png", "b.jpg", "--json").stderr == ""
-    monkeypatch.setattr(batch, "_on_a_terminal", lambda: True)
+    monkeypatch.setattr(output, "on_a_terminal", lambda: True)
     result = koan("read", "a.png", "b.jpg", "--json")
     assert "0/2" in result.stderr
     assert len(result.lines) == 2
+
+
+def test_a_terminal_is_told_why_the_reader_is_slow_to_load(monkeypatch, reader):
+    told = Event()
+    monkeypatch.setattr(output, "on_a_terminal", lambda: True)
+    monkeypatch.setattr(reader_loading, "_PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(reader_loading.click, "echo", lambda words, err: "compiled" in words and err and told.set())
+    monkeypatch.setattr(sys.modules["vision.reader"], "Reader", lambda: told.wait(60))
+    assert reader_loading.loaded_reader() is True
+
+
+@pytest.mark.parametrize("disk", ["spool", "no such folder"])
+def test_a_costly_photo_late_in_a_batch_is_decoded_before_the_reader_is_loaded(koan, reader, monkeypatch, disk):
+    def load_photo(file, load=photo_spool.load_photo):
+        readers_beside[file.name] = reader.built
+        return load(file)
+
+    readers_beside = {}
+    Path("spool").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", disk)
+    monkeypatch.setattr(photo_spool, "load_photo", load_photo)
+    Image.new("RGB", (2400, 1600), "tan").save("large.webp", method=0)
+    result = koan("read", "a.png", "junk.jpg", "b.jpg", "large.webp", "--json")
+    assert [line.get("status") for line in result.lines] == ["unsure", None, "unsure", "unsure"]
+    assert [widths for widths, _ in reader.calls] == [[40], [41], [2048]]
+    assert (readers_beside["b.jpg"], readers_beside["large.webp"]) == (1, disk != "spool")
+    assert list(Path("spool").iterdir()) == []
 
 
 def test_show_writes_a_sheet_for_each_input_and_may_replace_its_own(koan):
