@@ -1,6 +1,5 @@
 """What calibration found out about one camera, and the file that keeps it."""
 
-import os
 import shutil
 from pathlib import Path
 from typing import Annotated
@@ -16,8 +15,10 @@ from calibration.lens import straightened
 from calibration.mat_finding import MatView, find_mat
 from calibration.white import even_white
 from referee.catalogue import COLOURS
+from referee.files import json_text, read_at_most, write_whole
 
 FORMAT = 1
+MAX_FILE_BYTES = 1_000_000
 
 _GLIMPSE_BYTES = 3 * SIZE_PX[0] * SIZE_PX[1]
 Positive = Annotated[float, Meta(gt=0, lt=1e5)]
@@ -80,29 +81,24 @@ class _Header(msgspec.Struct):
 def load_profile(path: Path) -> Profile | None:
     """None if the rig has never been calibrated."""
     try:
-        text = path.read_bytes()
+        text = json_text(read_at_most(path, MAX_FILE_BYTES))
         if (version := msgspec.json.decode(text, type=_Header).format) > FORMAT:
             raise ProfileError(f"{path} has format {version}, and this release reads up to {FORMAT}. Upgrade it.")
         return msgspec.json.decode(text, type=Profile)
     except FileNotFoundError:
         return None
-    except (OSError, ValueError, msgspec.DecodeError) as error:
+    except (OSError, ValueError, RecursionError, msgspec.DecodeError) as error:
         raise ProfileError(f"{path} cannot be used ({error}). Calibrate again.") from None
 
 
 def save_profile(profile: Profile | None, path: Path) -> None:
     """None forgets it. A power cut leaves the old one or the new; and the old one is kept beside it, as `.old`."""
-    fresh = path.with_suffix(".new")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         if path.exists():
             shutil.copyfile(path, path.with_suffix(".old"))
         if profile is None:
             return path.unlink(missing_ok=True)
-        with fresh.open("wb") as file:
-            file.write(msgspec.json.format(msgspec.json.encode(profile)))
-            file.flush()
-            os.fsync(file.fileno())
-        fresh.replace(path)
+        write_whole(path, msgspec.json.format(msgspec.json.encode(profile)))
     except OSError as error:
         raise ProfileError(f"cannot write {path}: {error.strerror}") from None

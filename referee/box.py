@@ -2,7 +2,6 @@
 
 import re
 import tomllib
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -10,7 +9,8 @@ from functools import cached_property
 from itertools import product
 from pathlib import Path
 
-from referee.catalogue import BRICK, CATALOGUE, COLOURS, PLATE, Shape
+from referee.catalogue import BRICK, CATALOGUE, COLOURS, PLATE, Shape, tidied
+from referee.files import read_at_most
 from referee.koan import Koan
 
 Kind = tuple[str, Shape]
@@ -101,14 +101,14 @@ EVERYTHING = Box(COLOURS, CATALOGUE, name="Everything")
 
 def load_box(name_or_path: str | Path = "default") -> Box:
     """A shipped box by its name, or a box file."""
-    shipped = name_or_path in SHIPPED_BOXES
-    path = Path(__file__).with_name("boxes") / f"{name_or_path}.toml" if shipped else Path(name_or_path)
+    if name_or_path in SHIPPED_BOXES:
+        shipped = Path(__file__).with_name("boxes") / f"{name_or_path}.toml"
+        return _box_of(tomllib.loads(shipped.read_text(encoding="utf-8")), shipped.stem)
+    path = Path(name_or_path)
     try:
         if not path.is_file():
             raise BoxError(f"no such box file; the shipped boxes are {', '.join(SHIPPED_BOXES)}")
-        if path.stat().st_size > MOST_FILE_BYTES:
-            raise BoxError(f"a box file may be {MOST_FILE_BYTES // 1000} kB at most")
-        return _box_of(_table_in(path.read_bytes()), path.stem)
+        return _box_of(_table_in(read_at_most(path, MOST_FILE_BYTES)), path.stem)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise BoxError(f"{name_or_path}: not valid TOML: {error}") from None
     except (OSError, ValueError) as error:
@@ -116,25 +116,19 @@ def load_box(name_or_path: str | Path = "default") -> Box:
 
 
 def _table_in(saved: bytes) -> dict[str, object]:
-    """Notepad may save UTF-16 or a Windows code page, and TextEdit curls quotes as they are typed."""
+    from bs4.dammit import UnicodeDammit  # slow to load, and the shipped boxes do without
+
     if saved.startswith(b"{\\rtf"):
         raise BoxError("this is rich text; save it as plain text")
-    try:
-        text = saved.decode("utf-16" if saved.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = saved.decode("cp1252", errors="replace")
+    text = UnicodeDammit(saved, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     try:
         return tomllib.loads(text)
-    except tomllib.TOMLDecodeError:
+    except tomllib.TOMLDecodeError:  # TextEdit curls quotes as they are typed
         return tomllib.loads("\n".join(text.translate(_AS_TYPED).splitlines()))
 
 
-def _tidy(text: str) -> str:
-    return " ".join(text.lower().split()).replace("gray", "grey")
-
-
 def _box_of(written: Mapping[str, object], stem: str) -> Box:
-    table = {re.sub("[ -]", "_", _tidy(key)).replace("color", "colour"): value for key, value in written.items()}
+    table = {re.sub("[ -]", "_", tidied(key)).replace("color", "colour"): value for key, value in written.items()}
     if len(table) < len(written):
         raise BoxError("a key is given twice, in two spellings")
     if unknown := sorted(table.keys() - _KEYS):
@@ -158,7 +152,7 @@ def _texts(table: Mapping[str, object], key: str) -> list[str]:
     values = table.get(key, [])
     if not isinstance(values, list) or not all(isinstance(value, str) for value in values):
         raise BoxError(f'{key} must be a list of quoted words, like {key} = ["...", "..."]')
-    return list(dict.fromkeys(map(_tidy, values)))
+    return list(dict.fromkeys(map(tidied, values)))
 
 
 def _whole(value: object, key: str) -> int:
@@ -186,7 +180,7 @@ def _stock(written: object, box: Box) -> tuple[tuple[Kind, int], ...]:
         raise BoxError('stock must be a table: [stock], then lines like each = 4 or "red 2x4 brick" = 6')
     if misplaced := sorted(written.keys() & _KEYS):
         raise BoxError(f"{misplaced[0]} must come above [stock]")
-    lines = {_tidy(key): _whole(count, f"the stock of {key!r}") for key, count in written.items()}
+    lines = {tidied(key): _whole(count, f"the stock of {key!r}") for key, count in written.items()}
     counts = dict.fromkeys(box.kinds(), lines.pop("each")) if "each" in lines else {}
     for key, count in lines.items():
         parts = re.fullmatch(rf"(?P<colour>.+?) (?P<size>{_SIZE})(?: bricks?|(?P<plate> plates?))?", key)

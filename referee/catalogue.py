@@ -11,6 +11,11 @@ COLOURS = (
 )  # fmt: skip
 
 
+def tidied(written: str) -> str:
+    """A colour or a piece as someone typed it, in the referee's own spelling."""
+    return " ".join(written.lower().split()).replace("gray", "grey")
+
+
 class Shape(NamedTuple):
     """A piece's form, whichever way it is turned: studs across, studs along, plates high."""
 

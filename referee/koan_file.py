@@ -3,12 +3,14 @@
 import json
 import reprlib
 from collections.abc import Collection
+from io import StringIO
 from pathlib import Path
 from typing import Annotated
 
 import msgspec
 
-from referee.catalogue import COLOURS
+from referee.catalogue import COLOURS, tidied
+from referee.files import json_text, read_at_most
 from referee.koan import ImpossibleKoanError, Koan, Piece
 
 SUFFIXES = (".json", ".jsonl")
@@ -76,22 +78,20 @@ def is_koan_file(path: Path) -> bool:
 def koan_texts(path: Path) -> list[tuple[int | None, str]]:
     """The text of each koan in a file, with its line number in a `.jsonl`. Parsing each apart keeps faults apart."""
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise KoanFileError(f"a koan file may be at most {MAX_FILE_BYTES // 10**6} MB")
-        text = path.read_text(encoding="utf-8-sig")
+        text = json_text(read_at_most(path, MAX_FILE_BYTES))
     except OSError as error:
         raise KoanFileError(error.strerror) from None
-    except UnicodeDecodeError:
-        raise KoanFileError("not UTF-8 text; save it as UTF-8") from None
+    except ValueError as error:
+        raise KoanFileError(str(error)) from None
     if not text.strip():
         raise KoanFileError("the file is empty")
     if path.suffix.lower() != ".jsonl":
         return [(None, text)]
-    return [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    return [(number, line.rstrip("\n")) for number, line in enumerate(StringIO(text, None), 1) if line.strip()]
 
 
 def _colour_name(written: str, number: int, colours: Collection[str]) -> str:
-    name = " ".join(written.lower().split()).replace("gray", "grey")
+    name = tidied(written)
     if name not in colours:
         raise ImpossibleKoanError(
             f"piece {number} has the unknown colour {reprlib.repr(written)}; use one of {', '.join(colours)}"

@@ -18,6 +18,9 @@ SUMMARIES = {
     "mat": "Write the mat, to print.",
     "calibrate": "Aim the camera, and measure its lens and the bricks' colours.",
     "doctor": "Check the rig, and say what to do about each fault.",
+    "backup": "Copy the games, photos and settings to a new folder.",
+    "restore": "Go back to a backup.",
+    "pin": "Make up a new owner's PIN.",
 }
 
 

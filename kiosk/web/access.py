@@ -8,7 +8,8 @@ from typing import Annotated
 from cachetools import TTLCache
 from fastapi import Depends, Header, HTTPException, Path, Request, Response
 
-from kiosk.web.network import is_loopback
+from kiosk.web.origins import address_of, is_local
+from kiosk.web.settings import same_secret
 from kiosk.web.table import Table
 from kiosk.web.venue import MAX_TABLES, Venue
 from referee.game.values import KIOSK, Actor, player
@@ -32,12 +33,12 @@ class Attempts:
     def check(self, request: Request) -> None:
         # Strangers on the Wi-Fi cannot lock out the server's own screen.
         crowded = self._wrong.get("all", 0) >= self._in_all and not is_local(request)
-        if crowded or self._wrong.get(_address(request), 0) >= self._each:
+        if crowded or self._wrong.get(address_of(request), 0) >= self._each:
             wait = {"retry-after": str(LOCKOUT_SECONDS)}
             raise HTTPException(429, f"Too many wrong {self._what}s. Wait a minute.", wait)
 
     def failed(self, request: Request, message: str) -> HTTPException:
-        for counter in (_address(request), "all"):
+        for counter in (address_of(request), "all"):
             self._wrong[counter] = self._wrong.get(counter, 0) + 1
         return HTTPException(403, message)
 
@@ -63,18 +64,6 @@ async def _venue(request: Request) -> Venue:
 
 
 TheVenue = Annotated[Venue, Depends(_venue)]
-
-
-def _address(request: Request) -> str:
-    return request.client.host if request.client else ""
-
-
-def is_local(request: Request) -> bool:
-    return is_loopback(_address(request))
-
-
-def same_secret(given: str, known: str) -> bool:
-    return secrets.compare_digest(given.encode(), known.encode())
 
 
 def set_cookie(response: Response, name: str, value: str) -> None:
@@ -120,5 +109,5 @@ async def owner(request: Request, venue: TheVenue, x_owner_pin: Annotated[str, H
     if not x_owner_pin:
         raise HTTPException(401, "This needs the owner's PIN.")
     attempts.check(request)
-    if not same_secret(x_owner_pin, venue.settings.pin):
+    if not venue.settings.is_pin(x_owner_pin):
         raise attempts.failed(request, "That is not the owner's PIN.")

@@ -75,6 +75,7 @@ def create_app(venue: Venue) -> FastAPI:
     @app.exception_handler(LedgerError)
     async def not_saved(request: Request, error: LedgerError) -> JSONResponse:
         logging.getLogger(__name__).error("%s", error)
-        return JSONResponse({"detail": f"That was not saved, so it has not happened: {error}."}, 507)
+        what = "That could not be read" if request.method == "GET" else "That was not saved, so it has not happened"
+        return JSONResponse({"detail": f"{what}: {error}."}, 507)
 
     return app

@@ -23,7 +23,6 @@ from referee.game.values import Sighting, Source
 if TYPE_CHECKING:
     from calibration.arrays import Picture
 
-MAX_PHOTO_BYTES = 30_000_000
 MAX_VIEWS = 3
 
 

@@ -12,10 +12,12 @@ from referee.game.play import may_undo
 from referee.game.questions import open_question
 from referee.game.state import Game
 
+_RECOVERED = "The saved games were damaged and have been repaired. Please tell the owner to look at Settings."
+
 
 def own_view(screen: Screen) -> Json:
     """This holds no secret either: the Master's phone learns from `secrets` only that it should fetch them again."""
-    table, actor = screen.table, screen.actor
+    venue, table, actor = screen.venue, screen.table, screen.actor
     game = table.game
     master = is_master(game, actor)
     return {
@@ -27,7 +29,8 @@ def own_view(screen: Screen) -> Json:
         "moves": [seat.number for seat in game.seats if may_move_seat(game, actor, seat.number)],
         "prompt": prompt_for(game, actor)._asdict(),
         "secrets": table.revision if master and actor.kind == "player" else None,
-        "notice": screen.venue.rig.notice if actor.kind == "kiosk" and table.row.table == CAMERA_TABLE else "",
+        "notice": venue.rig.notice if actor.kind == "kiosk" and table.row.table == CAMERA_TABLE else "",
+        "warning": _RECOVERED if actor.kind == "kiosk" and venue.recovery and not venue.owner_is_told else "",
     }
 
 

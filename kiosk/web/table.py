@@ -2,9 +2,10 @@
 
 import asyncio
 import logging
-import math
 import time
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 
 from pydantic_core import to_json
@@ -25,6 +26,7 @@ from referee.game.values import SOLVER, Actor, Refused
 VERDICT_BEAT_SECONDS = 0.005
 SOLVER_BEAT_SECONDS = 3.0
 PHONE_SILENT_SECONDS = 30
+MAX_STREAMS = 16
 
 _log = logging.getLogger(__name__)
 
@@ -46,12 +48,14 @@ class Table:
         self._ledger, self._solver, self._beat = ledger, solver, beat
         self._done: set[tuple[Actor, str]] = set()
         self._heard: dict[int, float] = {}
+        self._loaded_at = time.monotonic()
+        self._streams = defaultdict[Actor, list[object]](list)
         self._writing = asyncio.Lock()
         self._changed = asyncio.Event()
         self._asking: asyncio.Task[None] | None = None
         self._public: bytes | None = None
-        for step in ledger.steps(row.id):
-            self._take(step, self.history.then(step))
+        for step, history in ledger.replay(row.id):
+            self._take(step, history)
 
     @property
     def game(self) -> Game:
@@ -71,17 +75,31 @@ class Table:
 
     def announce(self) -> None:
         self._public = None
-        self._changed.set()
-        self._changed = asyncio.Event()
+        self._wake_streams()
+
+    @contextmanager
+    def followed_by(self, actor: Actor) -> Iterator[Callable[[], bool]]:
+        """Gives a test of whether the stream may go on. The oldest makes way, as it is the likeliest to be dead."""
+        streams, stream = self._streams[actor], object()
+        streams.append(stream)
+        if len(streams) > MAX_STREAMS:
+            del streams[0]
+            self._wake_streams()
+        try:
+            yield lambda: stream in streams
+        finally:
+            if stream in streams:
+                streams.remove(stream)
 
     def has_done(self, actor: Actor, key: str) -> bool:
         return (actor, key) in self._done
 
     def hear_from(self, seat: int) -> None:
-        self._heard[seat] = time.monotonic()
+        self._heard[seat] = self.last_active = time.monotonic()
 
     def phone_is_awake(self, seat: int) -> bool:
-        return time.monotonic() - self._heard.get(seat, -math.inf) < PHONE_SILENT_SECONDS
+        """A restart is no sign that a phone has died: it would be the kiosk's chance to take the Master's seat."""
+        return time.monotonic() - self._heard.get(seat, self._loaded_at) < PHONE_SILENT_SECONDS
 
     async def act(self, actor: Actor, key: str, action: Action, seen: int | None = None) -> None:
         """Returns once the action is on disk. A `key` acts once; `seen` is the moment that the actor was shown."""
@@ -124,6 +142,10 @@ class Table:
         if written := await asyncio.to_thread(write):
             self._take(*written)
             self.announce()
+
+    def _wake_streams(self) -> None:
+        self._changed.set()
+        self._changed = asyncio.Event()
 
     def _take(self, step: Step, history: History) -> None:
         self.history = history

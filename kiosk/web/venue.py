@@ -10,16 +10,18 @@ from typing import TYPE_CHECKING
 from cachetools import TTLCache
 
 from kiosk.rig.state import Rig
+from kiosk.storage.keeper import Keeper
 from kiosk.web.settings import Settings
 from kiosk.web.table import SOLVER_BEAT_SECONDS, Table
 from kiosk.workers.looking import Look, Seen
 from kiosk.workers.pool import Runner
 from kiosk.workers.solving import Deal, Solved
 from referee.game.events import BoxChanged
+from referee.game.history import Step
 from referee.game.ledger import GameRow, Ledger
 from referee.game.questions import Question
-from referee.game.state import Seat
-from referee.game.values import Refused
+from referee.game.state import Game, Seat
+from referee.game.values import SOLVER, Refused
 
 if TYPE_CHECKING:
     from hardware.camera import Camera
@@ -29,6 +31,7 @@ CAMERA_TABLE = 1
 CODE_LENGTH = 6
 TICKET_SECONDS = 300
 _ABANDONED_SECONDS = 3 * 3600
+_RETURN_SECONDS = 120
 _CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ23456789"  # none that look alike, and no vowels to spell words with
 
 
@@ -40,7 +43,7 @@ def new_code() -> str:
 class Venue:
     """`tickets` are the short-lived codes that each give one seat to a new phone.
 
-    `duties` run for as long as the server does.
+    `duties` run for as long as the server does. `recovery` tells what became of a damaged database.
     """
 
     ledger: Ledger
@@ -51,11 +54,15 @@ class Venue:
     solver_beat: float = SOLVER_BEAT_SECONDS
     rig: Rig = field(default_factory=Rig)
     duties: list[Callable[[], Coroutine[None, None, None]]] = field(default_factory=list)
+    recovery: str | None = None
     tables: dict[int, Table] = field(default_factory=dict, init=False)
     reached_from_outside: bool = field(default=False, init=False)
+    owner_is_told: bool = field(default=False, init=False)
+    photo_bytes_in_hand: int = field(default=0, init=False)
 
     def __post_init__(self) -> None:
         self.settings = Settings(self.ledger)
+        self.keeper = Keeper(self.ledger)
         self.tickets: TTLCache[str, tuple[Table, Seat]] = TTLCache(1024, TICKET_SECONDS)
         self._opening = asyncio.Lock()
         self._on_duty: list[asyncio.Task[None]] = []
@@ -64,8 +71,12 @@ class Venue:
         self.reader.start()
         self.solver.start()
         for row in self.ledger.open_games():
-            self._seat(row).wake_solver()
+            table = self._seat(row)
+            # Otherwise a server that is switched off each night would start each day with last year's tables in use.
+            table.last_active -= _ABANDONED_SECONDS - _RETURN_SECONDS
+            table.wake_solver()
         await self.new_game(CAMERA_TABLE, replacing=None)
+        self.keeper.start()
         self._on_duty = [asyncio.create_task(duty()) for duty in self.duties]
 
     async def close_tables(self) -> None:
@@ -76,8 +87,14 @@ class Venue:
             await table.close()
 
     def close(self) -> None:
+        self.keeper.stop()
         self.reader.close()
         self.solver.close()
+
+    @property
+    def warnings(self) -> list[str]:
+        """For the owner."""
+        return [warning for warning in (self.recovery, self.keeper.trouble) if warning]
 
     def table_with_code(self, code: str) -> Table | None:
         return next((table for table in self.tables.values() if table.row.code == code), None)
@@ -106,13 +123,12 @@ class Venue:
                 await self.tables.pop(number).close()
 
     async def _replace(self, number: int) -> Table:
-        row = await asyncio.to_thread(self.ledger.new_game, number, new_code())
-        old = self.tables.get(number)
-        table = self._seat(row)
+        old, same_bricks = self.tables.get(number), None
+        if old and old.game.box != Game().box:
+            same_bricks = Step(actor=SOLVER, key="", events=(BoxChanged(box=old.game.box),))
+        table = self._seat(await asyncio.to_thread(self.ledger.new_game, number, new_code(), same_bricks))
         if old:
             await old.close()
-            if old.game.box != table.game.box:  # The same bricks are still on the table.
-                await table.record(BoxChanged(box=old.game.box))
         return table
 
     def _seat(self, row: GameRow) -> Table:

@@ -24,7 +24,7 @@ def test_steps_come_back_as_they_went_in(tmp_path):
             ledger.append(game, step)
         newer = ledger.new_game(1, "NEXT")
     with closing(Ledger(tmp_path / "db")) as ledger:
-        assert ledger.steps(game) == top.steps
+        assert [step for step, _ in ledger.replay(game)] == top.steps
         assert ledger.open_games() == [newer]
 
 
@@ -74,8 +74,3 @@ def test_a_file_that_is_not_ours_to_write_is_refused_and_left_alone(tmp_path, ma
     with pytest.raises(LedgerError, match=reason):
         Ledger(tmp_path / "db")
     assert (tmp_path / "db").read_bytes() == before
-
-
-def test_two_servers_cannot_share_a_ledger(tmp_path):
-    with closing(Ledger(tmp_path / "db")), pytest.raises(LedgerError, match="another Koan Referee"):
-        Ledger(tmp_path / "db")

@@ -52,15 +52,15 @@ def test_a_colour_is_unknown_unless_the_box_names_it():
     assert koan_from_dict(data, ["dark grey"]).pieces[0].colour == "dark grey"
 
 
-def test_lines_keep_their_numbers_in_a_file_saved_on_windows(tmp_path):
-    path = tmp_path / "KOANS.JSONL"
-    path.write_bytes(f"\ufeff{TEXT}\r\n\r\n{TEXT}".encode())
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+def test_lines_keep_their_numbers_however_the_file_was_saved(tmp_path, encoding, ending):
+    path, noted = tmp_path / "KOANS.JSONL", TEXT.replace("{", '{"note": "Caf\u00e9", ', 1)
+    path.write_bytes(f"{noted}{ending}{ending}{TEXT}".encode(encoding))
     assert [(line, parse_koan(text)) for line, text in koan_texts(path)] == [(1, KOAN), (3, KOAN)]
 
 
-@pytest.mark.parametrize(
-    ("content", "fault"), [(b" \n", "empty"), (TEXT.encode("utf-16"), "save it as UTF-8"), (b"x" * 1001, "at most")]
-)
+@pytest.mark.parametrize(("content", "fault"), [(b" \n", "empty"), (b"x" * 1001, "at most")])
 def test_an_unreadable_file_is_named(tmp_path, monkeypatch, content, fault):
     monkeypatch.setattr(koan_file, "MAX_FILE_BYTES", 1000)
     (tmp_path / "koan.json").write_bytes(content)

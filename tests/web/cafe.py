@@ -196,6 +196,7 @@ class Screen:
 class Cafe:
     def __init__(self, url, stack):
         self.url, self._stack = url, stack
+        self.port = int(url.rpartition(":")[2])
         self.kiosk = self.kiosk_of(1)
 
     def browser(self, **headers):

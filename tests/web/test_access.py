@@ -1,9 +1,11 @@
 """Strangers, other players, other sites, and bad input."""
 
+import socket
+
 import pytest
 
 from kiosk.web import network, table
-from kiosk.web.photos import MAX_PHOTO_BYTES
+from kiosk.web.uploads import MAX_PHOTO_BYTES
 
 from .cafe import Screen, jpeg
 
@@ -36,7 +38,7 @@ def test_settings_need_the_pin_even_at_the_kiosk(cafe):
     http, pin = cafe.kiosk.http, {"x-owner-pin": cafe.venue.settings.pin}
     assert http.patch("/api/owner/settings", json={"photo_megabytes": 10}).status_code == 401
     changed = http.patch("/api/owner/settings", json={"photo_megabytes": 10, "pin": "24681357"}, headers=pin)
-    assert changed.json() == {"photo_megabytes": 10, "photo_bytes_used": 0, "camera": None}
+    assert changed.json().items() >= {"photo_megabytes": 10, "photo_bytes_used": 0, "camera": None}.items()
     assert http.get("/api/owner/games", headers=pin).status_code == 403
 
 
@@ -66,6 +68,29 @@ def test_foreign_hosts_and_other_sites_are_refused(cafe, headers, status):
     elsewhere = Screen(cafe.browser(**headers), "/api/kiosk/1")
     assert elsewhere.get("view").status_code == elsewhere.attempt("add_player", name="Eve").status_code == status
     assert cafe.kiosk.table["players"] == []
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"x-forwarded-for": "127.0.0.1"},
+        {"x-forwarded-host": "cafe.example"},
+        {"x-real-ip": "198.51.100.9"},
+        {"forwarded": "for=198.51.100.9"},
+        {"via": "1.1 proxy"},
+        {"host": socket.gethostname()},
+    ],
+    ids=lambda headers: next(iter(headers)),
+)
+def test_what_a_proxy_passes_on_is_not_the_servers_own_screen(cafe, headers):
+    relayed = cafe.browser(**headers)
+    assert (relayed.get("/api/kiosk/1/view").status_code, relayed.get("/").headers["location"]) == (401, "/join")
+
+
+def test_nor_is_what_a_bare_nginx_passes_on(cafe):
+    with socket.create_connection(("127.0.0.1", cafe.port)) as proxy:
+        proxy.sendall(b"GET /api/kiosk/1/view HTTP/1.0\r\nHost: 127.0.0.1\r\n\r\n")
+        assert proxy.recv(12) == b"HTTP/1.1 401"
 
 
 def test_one_player_cannot_act_as_another(cafe):

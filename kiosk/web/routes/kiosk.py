@@ -9,7 +9,8 @@ from kiosk.web import photos
 from kiosk.web.access import Screen, TheVenue, kiosk_screen, kiosk_table
 from kiosk.web.invitations import invitation
 from kiosk.web.public_view import Json
-from kiosk.web.routes.playing import Key, view_response
+from kiosk.web.routes.playing import Key
+from kiosk.web.streams import view_response
 from kiosk.web.venue import CAMERA_TABLE
 from referee.game.values import KIOSK, Value
 

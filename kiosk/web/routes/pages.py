@@ -5,7 +5,8 @@ from pathlib import Path
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import FileResponse, RedirectResponse
 
-from kiosk.web.access import is_local, own_phone
+from kiosk.web.access import own_phone
+from kiosk.web.origins import is_local
 
 STATIC = Path(__file__).parent.parent / "static"
 router = APIRouter(include_in_schema=False)

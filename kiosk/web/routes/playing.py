@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Annotated
 
@@ -16,8 +16,10 @@ from kiosk.web import exports, photos
 from kiosk.web.access import Screen
 from kiosk.web.invitations import invitation
 from kiosk.web.koan_codes import Labels, drawing, remembered_drawing
-from kiosk.web.private_view import masters_view, own_view
+from kiosk.web.private_view import masters_view
 from kiosk.web.public_view import Json
+from kiosk.web.streams import view_response, view_stream
+from kiosk.web.uploads import MAX_PHOTO_BYTES, Upload
 from kiosk.web.venue import new_code
 from kiosk.workers.pool import WorkerError
 from kiosk.workers.solving import Deal
@@ -28,8 +30,6 @@ from referee.game.state import Game
 from referee.game.values import Difficulty, Refused, Value
 from referee.rules import MAX_CHARACTERS, complete, parse
 
-HEARTBEAT_SECONDS = 10
-_UPLOAD_SECONDS = 60
 _FOR_GOOD = {"cache-control": "private, max-age=31536000, immutable"}
 
 Key = Annotated[str, Field(pattern=r"^[\w.-]{1,64}$", description="The sender's own: an action with it is done once.")]
@@ -49,31 +49,6 @@ class Typed(Value):
 
 class SeatNumber(Value):
     seat: PositiveInt
-
-
-def view_of(screen: Screen) -> bytes:
-    return b'{"table":%b,"you":%b}' % (screen.table.public, to_json(own_view(screen)))
-
-
-def view_response(screen: Screen) -> Response:
-    return Response(view_of(screen), media_type="application/json")
-
-
-async def _views(screen: Screen) -> AsyncIterator[bytes]:
-    """The whole view at once, and again whenever it differs. A secret step changes nothing, so it sends nothing."""
-    loop = asyncio.get_running_loop()
-    sent, heartbeat_due = b"", loop.time() + HEARTBEAT_SECONDS
-    while screen.is_current:
-        changed = screen.table.changed
-        if (view := view_of(screen)) != sent:
-            sent = view
-            yield b"data: %b\n\n" % view
-        try:
-            async with asyncio.timeout_at(heartbeat_due):
-                await changed.wait()
-        except TimeoutError:
-            heartbeat_due = loop.time() + HEARTBEAT_SECONDS
-            yield b"event: heartbeat\ndata: 1\n\n"
 
 
 def _check_seat_can_move(screen: Screen, number: int) -> None:
@@ -104,7 +79,7 @@ def playing_routes(find_screen: Callable[..., Awaitable[Screen]]) -> APIRouter:
     @router.get("/events")
     async def events(screen: Annotated[Screen, asking]) -> StreamingResponse:
         """The view as server-sent events."""
-        return StreamingResponse(_views(screen), media_type="text/event-stream")
+        return StreamingResponse(view_stream(screen), media_type="text/event-stream")
 
     @router.post("/ping", status_code=204, dependencies=[asking])
     async def ping() -> None:
@@ -117,20 +92,13 @@ def playing_routes(find_screen: Callable[..., Awaitable[Screen]]) -> APIRouter:
         await screen.table.act(screen.actor, move.key, move.action, move.seen)
         return view_response(screen)
 
-    @router.post("/photos", max_body_size=photos.MAX_PHOTO_BYTES)
+    @router.post("/photos", max_body_size=MAX_PHOTO_BYTES)
     async def show_photo(
         request: Request, key: Key, screen: Annotated[Screen, asking], other_side: bool = False
     ) -> Response:
         """The body is the picture file itself."""
-
-        async def upload() -> tuple[bytes]:
-            try:
-                async with asyncio.timeout(_UPLOAD_SECONDS):
-                    return (await request.body(),)
-            except TimeoutError:
-                raise HTTPException(408, "The photo took too long to arrive.") from None
-
-        await photos.show(screen, key, "photo", upload, other_side)
+        with Upload(request, screen.venue) as upload:
+            await photos.show(screen, key, "photo", upload.received, other_side)
         return view_response(screen)
 
     @router.post("/samples/{name}")
