@@ -126,7 +126,7 @@ def test_one_phone_just_judges_mends_and_catches_up(cafe, tabs):
     phone.sees("A doubt could change this stone")
     phone.page.get_by_role("checkbox", name="blue 2x6").click()
     phone.page.locator('.panel [data-piece="0"]').first.click()
-    phone.tap("2x2 + 2x2", "green", "Done")
+    phone.tap("split into 2x2 + 2x2", "green", "Done")
     phone.page.reload()
     phone.sees("This koan is black")
     assert cafe.kiosk.round["draft"]["summary"] == "3 pieces: green 2x2 brick, blue 2x6 brick, red 2x2 brick"

@@ -2,8 +2,9 @@
 
 import { getJson } from "./api.js";
 import { h } from "./dom.js";
-import { act, can, game, nameOf, round } from "./game.js";
-import { attempt, closeSheet, openSheet } from "./page.js";
+import { correct } from "./editor.js";
+import { can, game, nameOf, round } from "./game.js";
+import { attempt, openSheet } from "./page.js";
 import { photoUrl, picture, turnable } from "./pictures.js";
 import { button, capital, note, row, stone } from "./widgets.js";
 
@@ -87,7 +88,6 @@ function openKoan({ number }) {
   let lines = [];
   const roundNumber = round().number;
   const koan = () => round().koans[number - 1];
-  const correct = async () => (await act("reopen", { koan: number })) && closeSheet();
 
   function body() {
     const reason = koan().reason ?? game.secrets?.reasons[number - 1]?.reason;
@@ -103,7 +103,7 @@ function openKoan({ number }) {
         note(origin(koan()), !koan().standing && " Taken apart."),
         reason && h("p", h("b", "Why: "), reason),
         row(koan().photos.map((name) => h("img.thumbnail", { src: photoUrl(name), alt: "" }))),
-        can("reopen") && row(button("Wrong? Correct it", correct, "small")),
+        can("reopen") && row(button("Wrong? Correct it", () => correct(number), "small")),
       ),
     );
   }

@@ -35,7 +35,11 @@ export async function openCalibration(asOwner, onclose) {
       h(
         ".scroll",
         h("p", step.words),
-        h(".advice", { "aria-live": "polite" }, faults?.length ? faults : faults && h("p.good", "The picture is good.")),
+        h(
+          ".advice",
+          { "aria-live": "polite" },
+          faults?.length ? faults : faults && h("p.good", "The picture is good."),
+        ),
       ),
       row(button("Refocus", refocus, "small"), step.skip && button(step.skip, () => take(true), "small")),
       h(

@@ -5,13 +5,13 @@ import { act, can, game, link, round } from "./game.js";
 import { openHowToPlay, openWhatCounts } from "./how-to.js";
 import { invite } from "./invitation.js";
 import { openPeek } from "./master.js";
-import { closeSheet, closeSheets, openSheet, render } from "./page.js";
+import { closeSheet, closeSheets, openQuestion, openSheet, render } from "./page.js";
 import { colourLetters } from "./pictures.js";
 import { openAddPlayer, players } from "./players.js";
 import { downloads } from "./recap.js";
 import { openAskPieces, openTakeApart } from "./shortage.js";
 import { openSamples } from "./sources.js";
-import { button, iconButton, note, toggle } from "./widgets.js";
+import { button, iconButton, toggle } from "./widgets.js";
 
 export const brand = () => h(".brand", h("img", { src: "/static/icon.svg", alt: "" }), h("span", "Koan Referee"));
 
@@ -33,19 +33,15 @@ export function topBar(moreMenu = () => []) {
   );
 }
 
-export function confirm(question, detail, label, onyes) {
+/** The question is withdrawn if the game moves on. */
+export function confirm(title, detail, label, onyes) {
   const { code, moment } = game.table;
-  openSheet({
-    title: question,
+  openQuestion({
+    title,
+    detail,
+    label,
+    onyes: async () => (await onyes()) && closeSheets(),
     while: () => game.table?.code === code && game.table.moment === moment,
-    body: () => [
-      note(detail),
-      h(
-        ".row.actions",
-        button(label, async () => (await onyes()) && closeSheets(), "primary"),
-        button("Not now", closeSheet),
-      ),
-    ],
   });
 }
 

@@ -11,8 +11,9 @@ import { cornerInvitation, invitation, lobbyInvitation, openInvitation, refreshI
 import { modes, setUp } from "./lobby.js";
 import { attempt, closeSheets, render, startPage } from "./page.js";
 import { panel } from "./panel.js";
+import { acceptDroppedPhotos } from "./sources.js";
 import { TextLine } from "./typing.js";
-import { button, note, waiting } from "./widgets.js";
+import { button, pinHelp, waiting } from "./widgets.js";
 
 const IDLE_MS = 10 * 60_000;
 const INVITATION_MS = 15_000;
@@ -72,7 +73,12 @@ function welcome() {
 }
 
 function lobby() {
-  return h("main.lobby", h(".ways", howToPlay(), modes(), setUp()), h("aside.card.join", lobbyInvitation()));
+  return h(
+    "main.lobby",
+    h("h1.unseen", game.you.prompt.title),
+    h(".ways", howToPlay(), modes(), setUp()),
+    h("aside.card.join", lobbyInvitation()),
+  );
 }
 
 function play() {
@@ -94,20 +100,18 @@ function door() {
     brand(),
     h("h1", locked ? `Make this screen the kiosk of table ${number}` : `Table ${number} is not open`),
     locked
-      ? [
-          note("The owner's PIN is printed where the server was started."),
-          h(".row.entry", pin.input(), button("Unlock", unlock, "primary")),
-          pin.keyboard(),
-        ]
+      ? [pinHelp(), h(".row.entry", pin.input(), button("Unlock", unlock, "primary")), pin.keyboard()]
       : button("Open it", async () => (await newGame()) && connect(), "primary"),
   );
 }
+
+const warning = () => game.you.warning && h("p.warning", { role: "alert" }, game.you.warning);
 
 function page() {
   if (link.refusal) return door();
   if (!game.table) return [waiting(), offline()];
   if (idle) return welcome();
-  return [topBar(kioskMenu), game.table.round ? play() : lobby(), offline()];
+  return [topBar(kioskMenu), warning(), game.table.round ? play() : lobby(), offline()];
 }
 
 link.onchange = (before) => {
@@ -127,3 +131,4 @@ setInterval(() => game.table && refreshInvitation(), INVITATION_MS);
 startPage(page);
 start(`/api/kiosk/${number}`, true);
 watchCamera();
+acceptDroppedPhotos();

@@ -23,9 +23,8 @@ function openMasterChoice(mode) {
           ? "A full round is best with three to eight. Join by phone, or add players by name."
           : "The Master chooses the secret rule.",
       ),
-      tooFew()
-        ? can("add_player") && row(button("Add a player", openAddPlayer, "primary"))
-        : h(".menu", present().map(candidate)),
+      !tooFew() && h(".menu", present().map(candidate)),
+      can("add_player") && row(button("Add a player", openAddPlayer, tooFew() ? "primary" : "small quiet")),
     ],
   });
 }

@@ -3,9 +3,9 @@
 import { SLOW, getJson, request } from "./api.js";
 import { openCalibration } from "./calibration.js";
 import { h } from "./dom.js";
-import { attempt, closeSheet, openSheet, startPage } from "./page.js";
+import { attempt, closeSheet, openQuestion, openSheet, startPage } from "./page.js";
 import { TextLine } from "./typing.js";
-import { button, note, row, toggle } from "./widgets.js";
+import { button, note, pinHelp, row, toggle } from "./widgets.js";
 
 const BUDGETS = [50, 200, 500, 2000, 10_000];
 const LOCK_MS = 5 * 60_000;
@@ -14,6 +14,7 @@ const pin = new TextLine({ label: "PIN", kind: "pin", longest: 12, onscreen: tou
 let [shown, lockTimer] = [null, null];
 
 const asOwner = (options) => ({ headers: { "x-owner-pin": pin.text }, ...options });
+const when = (time) => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 const megabytes = (amount) => (amount >= 1000 ? `${amount / 1000} GB` : `${Number(amount.toFixed(1))} MB`);
 
 async function load() {
@@ -44,19 +45,8 @@ function download(path, name) {
   });
 }
 
-function ask(title, detail, label, onyes) {
-  openSheet({
-    title,
-    body: () => [
-      note(detail),
-      h(
-        ".row.actions",
-        button(label, () => (closeSheet(), onyes()), "primary"),
-        button("Not now", closeSheet),
-      ),
-    ],
-  });
-}
+const ask = (title, detail, label, onyes) =>
+  openQuestion({ title, detail, label, onyes: () => (closeSheet(), onyes()) });
 
 function photos({ photo_megabytes: budget, photo_bytes_used: used }) {
   const set = (amount) => {
@@ -122,12 +112,7 @@ function pastGame({ id, table: number, started, players, rounds }) {
     );
   return h(
     "li",
-    h(
-      "p",
-      h("b", new Date(started).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })),
-      ` table ${number}`,
-      h("small", players.join(", ")),
-    ),
+    h("p", h("b", when(started)), ` table ${number}`, h("small", players.join(", "))),
     Array.from({ length: rounds }, round),
     rounds > 0 &&
       button("Mended readings", () => download(`${id}/cases.zip`, `koan-game-${id}-test-cases.zip`), "small"),
@@ -162,7 +147,7 @@ function page() {
     return h(
       "main.door",
       h("h1", "Settings"),
-      note("The owner's PIN is printed where the server was started."),
+      pinHelp(),
       h(
         ".row.entry",
         pin.input(),
@@ -178,8 +163,17 @@ function page() {
   return h(
     "main.settings",
     row(h("h1", "Settings"), button("Change the PIN", openNewPin, "small"), back),
+    settings.warnings.map((warning) => h("p.warning", { role: "alert" }, warning)),
     settings.camera && camera(settings.camera),
     photos(settings),
+    h(
+      "section.card",
+      h("h2", "Backup"),
+      note(
+        settings.backup ? `The newest is of ${when(settings.backup)}.` : "There is none yet.",
+        " “koan backup FOLDER” on the server copies everything to another disk.",
+      ),
+    ),
     h("section.card", h("h2", "Tables"), h("ul", tables.map(table))),
     h(
       "section.card",

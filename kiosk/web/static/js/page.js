@@ -2,7 +2,7 @@
 
 import { ApiError } from "./api.js";
 import { h, patchChildren } from "./dom.js";
-import { iconButton } from "./widgets.js";
+import { button, iconButton, note } from "./widgets.js";
 
 const TOAST_MS = 7000;
 const SETTLE_MS = 250;
@@ -38,13 +38,21 @@ export function settle() {
   }, SETTLE_MS);
 }
 
-/** `title` and `body` are drawn afresh on each update. The sheet closes by itself once `while` is false. */
+/**
+ * `title` and `body` are drawn afresh on each update. The sheet closes by itself once `while` is false.
+ * `closer` names its closing button, where a cross would suggest that the work is thrown away.
+ */
 export function openSheet(sheet) {
   const opener = document.activeElement;
   sheets.push({ ...sheet, key: `sheet-${++sheetCount}`, opener });
   toast = null;
   settle();
   render();
+}
+
+export function openQuestion({ detail, label, onyes, ...sheet }) {
+  const answers = () => h(".row.actions", button(label, onyes, "primary"), button("Not now", closeSheet));
+  openSheet({ ...sheet, body: () => [note(detail), answers()] });
 }
 
 export function closeSheet() {
@@ -108,7 +116,7 @@ function drawSheet(sheet) {
         "header",
         h("h2", { id: "sheet-title", tabindex: -1 }, sheet.title.call?.() ?? sheet.title),
         sheet.tools?.(),
-        iconButton("close", "Close", closeSheet),
+        sheet.closer ? button(sheet.closer, closeSheet, "small") : iconButton("close", "Close", closeSheet),
       ),
       h(".sheet-body", sheet.body()),
     ),

@@ -1,13 +1,14 @@
 // The one thing to do next: the prompt, the stage, and the buttons for this phase.
 
-import { benchTools, hasKoan, photoPane, readingPane, remarks, secondLook } from "./bench.js";
+import { benchTools, markedPane, photoPane, readingPane, remarks, secondLook } from "./bench.js";
 import { koanGrid } from "./board.js";
+import { calls, hasKoan, offer } from "./calls.js";
 import { hasCamera } from "./camera.js";
 import { h } from "./dom.js";
 import { act, can, game, nameOf, player, round } from "./game.js";
 import { whatCounts } from "./how-to.js";
 import { nextRoundButtons } from "./lobby.js";
-import { openByHand, openPeek } from "./master.js";
+import { openPeek } from "./master.js";
 import { openSheet, render } from "./page.js";
 import { turnable } from "./pictures.js";
 import { shapeName } from "./pieces.js";
@@ -26,7 +27,6 @@ function mine() {
   return picked;
 }
 
-const offer = (action, label, kind = "", fields = {}) => can(action) && button(label, () => act(action, fields), kind);
 const guess = (kind) => can("guess") && button("Guess the rule", openGuess, kind);
 
 function stage() {
@@ -39,36 +39,18 @@ function stage() {
     .flat()
     .filter(Boolean);
   const latest = news?.koan && koans[news.koan - 1];
-  if (latest && !round().draft && !plan) {
-    const placed = h("span.stone.large.placed", { class: latest.stone, "data-key": latest.number });
-    panes.push(turnable(latest, mine(), {}, placed));
-  }
+  if (latest && !round().draft && !plan) panes.push(markedPane(latest, mine()));
   return h(".stage", { class: !panes.length && "empty" }, panes);
-}
-
-/** The Master's stone for the koan on the bench: by the rule if it can be, or by hand. */
-function marking(action, label) {
-  if (!can(action)) return [];
-  const byHand = round().draft.photo_only || (game.secrets && !game.secrets.rule.reading);
-  if (byHand) return stoneButtons((colour) => act(action, { stone: colour }));
-  return [
-    button(label, () => act(action), "primary"),
-    game.you.master && button("I decide", () => openByHand(action), "narrow"),
-  ];
 }
 
 function building() {
   const { holding } = round();
   const hold = can("hold") && toggle("Hold for Mondo", holding, () => act("hold", { holding: !holding }));
   if (hasKoan()) {
-    const call = (type, name, gloss, kind) => offer(type, [name, h("small", gloss)], `${kind} call`);
     const phones = game.table.players.some((someone) => someone.phone && someone.seat !== round().master);
     return {
       tools: benchTools(phones && offer("call_mondo", "Use fists", "small", { fists: true })),
-      actions: [
-        call("call_master", "Master", "tell me", "primary"),
-        call("call_mondo", "Mondo", "we all vote", "primary"),
-      ],
+      actions: calls(),
     };
   }
   return {
@@ -94,10 +76,10 @@ function copying() {
   };
 }
 
-function presenting(label, ...others) {
+function presenting(...others) {
   if (round().mode === "house") return copying();
   if (!game.you.master && !can("show")) return {};
-  if (hasKoan()) return { tools: benchTools(), actions: marking("present", label) };
+  if (hasKoan()) return { tools: benchTools(), actions: calls() };
   const suggestion =
     game.kiosk && game.you.master && round().bound === null && button([icon("eye"), "Suggest one"], openPeek);
   return { tools: benchTools(...others), actions: [round().bound === null && mainSource(), suggestion] };
@@ -123,7 +105,7 @@ function openOtherAnswers() {
 function answering() {
   const { bound, guesses } = round();
   const open = guesses.at(-1);
-  const parts = presenting("Offer it", can("return_guess") && button("Other answers", openOtherAnswers, "small"));
+  const parts = presenting(can("return_guess") && button("Other answers", openOtherAnswers, "small"));
   if (bound !== null && !hasKoan() && can("concede")) {
     parts.actions = [offer("concede", `${nameOf(open.seat)} wins`, "primary"), mainSource("")];
   }
@@ -174,14 +156,12 @@ function over() {
   };
 }
 
-const cancel = () => offer("discard", "Cancel", "narrow");
-
 const PHASES = {
   rule: () => ({
     stage: h(".stage", whatCounts()),
     actions: can("set_rule") && button("Choose the rule", openRule, "primary"),
   }),
-  opening: () => presenting("Mark it"),
+  opening: presenting,
   build: building,
   vote: voting,
   fists: () => ({ actions: offer("open_fists", "Fists are open: show the stone", "primary") }),
@@ -192,7 +172,7 @@ const PHASES = {
     actions: can("guess") && [guess("primary"), offer("end_turn", "End turn")],
   }),
   answer: answering,
-  correct: () => ({ tools: benchTools(), actions: [hasKoan() && marking("rejudge", "Judge it again"), cancel()] }),
+  correct: () => ({ tools: benchTools(), actions: calls() }),
   apply: () => ({
     stage: h(
       ".stage.listed",
@@ -201,7 +181,7 @@ const PHASES = {
         round().correction.consequences.map((line) => h("li", line)),
       ),
     ),
-    actions: [offer("apply_correction", "Apply", "primary"), cancel()],
+    actions: [offer("apply_correction", "Apply", "primary"), calls()],
   }),
   over,
 };

@@ -91,7 +91,8 @@ function page() {
 
 // When it is this player's move, what to do must be in view, wherever they had browsed to.
 link.onchange = (before) => {
-  const called = (you) => ["vote", "call_master", "tally"].filter((action) => you?.can.includes(action)).join();
+  const called = (you) =>
+    ["vote", "call_master", "tally", "rejudge", "present"].filter((action) => you?.can.includes(action)).join();
   if (called(game.you) && called(game.you) !== called(before.you)) scrollTo({ top: 0 });
 };
 addEventListener("hashchange", arrive);

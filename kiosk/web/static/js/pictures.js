@@ -1,10 +1,12 @@
 // Drawings of koans, and photos with the reading drawn on them.
 
-import { request } from "./api.js";
+import { pause, request } from "./api.js";
 import { h } from "./dom.js";
 import { game } from "./game.js";
 import { render } from "./page.js";
 import { iconButton } from "./widgets.js";
+
+const RETRY_MS = 2000;
 
 export const colourLetters = {
   get on() {
@@ -30,12 +32,25 @@ export const photoUrl = (name) => `${game.base}/photos/${name}.jpg`;
 /** A koan's drawing, or its photo if it is kept only as that. */
 export function picture(koan, options) {
   const src = koan.code ? drawingUrl(koan.code, options) : photoUrl(koan.photos[0]);
-  return h("img.picture", { src, alt: koan.summary, draggable: "false" });
+  // `loading` comes first, or the browser would fetch at once a picture that is only made to be compared.
+  return h("img.picture", {
+    loading: "lazy",
+    src,
+    alt: koan.summary,
+    draggable: "false",
+    onerror: koan.code ? retry : () => {},
+  });
+}
+
+/** A browser never asks again for a picture that the Wi-Fi dropped. */
+async function retry({ target: image }) {
+  await pause(RETRY_MS);
+  if (image.isConnected) image.setAttribute("src", image.getAttribute("src"));
 }
 
 /** Turns the drawing a quarter round, by way of `view.turns`. */
 export const turnButton = (view) =>
-  iconButton("turn", "Look from another side", () => ((view.turns = (view.turns + 1) % 4), render()));
+  iconButton("around", "Look from another side", () => ((view.turns = (view.turns + 1) % 4), render()));
 
 export const turnable = (koan, view, options, ...extras) =>
   h(".pane.drawn", picture(koan, { ...options, turns: view.turns }), koan.code && turnButton(view), extras);
@@ -53,6 +68,7 @@ customElements.define(
   "inline-drawing",
   class extends HTMLElement {
     static observedAttributes = ["src"];
+    #shown = null;
 
     connectedCallback() {
       this.attributeChangedCallback();
@@ -60,13 +76,16 @@ customElements.define(
 
     async attributeChangedCallback() {
       const src = this.getAttribute("src");
-      if (!this.isConnected) return;
-      const text = await request(src, { tries: 3 }).then(
-        (response) => response.text(),
-        () => null,
-      );
-      if (!text || src !== this.getAttribute("src")) return;
-      this.replaceChildren(new DOMParser().parseFromString(text, "image/svg+xml").documentElement);
+      const wanted = () => this.isConnected && src === this.getAttribute("src") && src !== this.#shown;
+      for (; wanted(); await pause(RETRY_MS)) {
+        const text = await request(src, { tries: 3 })
+          .then((response) => response.text())
+          .catch(() => null);
+        if (!wanted()) return;
+        // Better no drawing than that of another koan, which someone might confirm.
+        this.replaceChildren(text ? new DOMParser().parseFromString(text, "image/svg+xml").documentElement : "");
+        this.#shown = text && src;
+      }
     }
   },
 );
@@ -83,15 +102,24 @@ export function photoFrame(name) {
       sizes.set(url, { url, width: image.naturalWidth, height: image.naturalHeight });
       render();
     };
+    image.onerror = () => setTimeout(() => sizes.delete(url), RETRY_MS);
   }
   return sizes.get(url);
 }
 
-/** A frame with each cluster of one view outlined. With `oncluster`, they can be tapped in and out of the koan. */
-export function overlaid(frame, draft, view, { oncluster, zoom = false } = {}) {
+/**
+ * A frame with each cluster of one view outlined. With `oncluster` they can be tapped in and out of the koan, and with
+ * `onpiece` its pieces can be tapped; one that is not in the koan is null.
+ */
+export function overlaid(frame, draft, view, { oncluster, onpiece, highlight = [], zoom = false } = {}) {
   const outlines = draft?.outlines.filter((outline) => outline.view === view) ?? [];
-  const doubtful = new Set(draft?.doubts.map((doubt) => doubt.piece ?? -1));
   const pixels = (outline) => outline.points.map(([x, y]) => [x * frame.width, y * frame.height]);
+  const polygon = (outline) =>
+    h("polygon", {
+      points: pixels(outline).join(" "),
+      class: highlight.includes(outline.piece) && "highlighted",
+      onclick: () => onpiece?.(outline.piece, outline.cluster),
+    });
   const clusters = (draft?.clusters ?? []).map(({ wanted, summary }, cluster) => {
     const onclick = () => oncluster(cluster, !wanted);
     const onkeydown = (event) => [" ", "Enter"].includes(event.key) && (event.preventDefault(), onclick());
@@ -106,11 +134,7 @@ export function overlaid(frame, draft, view, { oncluster, zoom = false } = {}) {
     return h(
       "g.cluster",
       { class: wanted && "wanted", ...(oncluster && control) },
-      outlines
-        .filter((outline) => outline.cluster === cluster)
-        .map((outline) =>
-          h("polygon", { points: pixels(outline).join(" "), class: doubtful.has(outline.piece) && "doubtful" }),
-        ),
+      outlines.filter((outline) => outline.cluster === cluster).map(polygon),
     );
   });
   const viewBox = zoom && outlines.length ? around(outlines.flatMap(pixels), frame) : [0, 0, frame.width, frame.height];

@@ -23,7 +23,8 @@ export const colourChips = (colours, isChosen, onpick) =>
   colours.map((colour) => toggle([swatch(colour), colour], isChosen(colour), () => onpick(colour), "colour"));
 
 /** Bricks and plates apart, as [label, chips] for each that there are any of. */
-export function shapeGroups(shapes, isChosen, onpick) {
+export function shapeGroups(unsorted, isChosen, onpick) {
+  const shapes = [...unsorted].sort((a, b) => a[0] - b[0] || a[1] - b[1]);
   const chip = (shape) =>
     button(`${shape[0]}x${shape[1]}`, () => onpick(shape), "chip size", {
       "aria-pressed": isChosen(shape),

@@ -4,7 +4,7 @@ import { postJson } from "./api.js";
 import { h } from "./dom.js";
 import { act, can, game, player, present, round } from "./game.js";
 import { openInvitation } from "./invitation.js";
-import { attempt, closeSheets, openSheet } from "./page.js";
+import { attempt, closeSheet, closeSheets, openSheet } from "./page.js";
 import { TextLine } from "./typing.js";
 import { button, note, stone } from "./widgets.js";
 
@@ -14,13 +14,14 @@ function chip({ seat, name, stones, has_voted: voted }) {
   const master = playing() && round().master === seat;
   const onTurn = playing() && round().turn === seat && !round().free;
   const counts = playing() && !master && (stones > 0 || (!round().free && round().mode !== "judge"));
-  const facts = [master && "Master", onTurn && "on turn", counts && `green stones: ${stones}`, voted && "has voted"];
+  const facts = [master && "Master", counts && `${stones} green`, onTurn && "on turn", voted && "has voted"];
   return h(
     "li",
     { "data-key": seat },
     button(
       [
         h("bdi", name),
+        " ",
         h("small", master && "Master", counts && [stone("green", !stones && "none"), String(stones)], voted && " ✓"),
       ],
       () => openPlayer(seat),
@@ -74,7 +75,7 @@ function openPlayer(seat) {
 }
 
 export function openAddPlayer() {
-  const add = async () => (await act("add_player", { name: line.text })) && closeSheets();
+  const add = async () => (await act("add_player", { name: line.text })) && closeSheet();
   const line = new TextLine({
     label: "Name",
     kind: "name",
@@ -85,7 +86,7 @@ export function openAddPlayer() {
   const bringBack = ({ seat, name }) =>
     button(
       `${name} is back`,
-      async () => (await act("set_presence", { seat, present: true })) && closeSheets(),
+      async () => (await act("set_presence", { seat, present: true })) && closeSheet(),
       "small",
     );
   openSheet({

@@ -71,6 +71,18 @@ export const fileSource = () =>
     "small",
   );
 
+/** On a laptop, a photo can be dropped or pasted. Left alone, a dropped file would take the page's place. */
+export function acceptDroppedPhotos() {
+  const take = (event, [file]) => {
+    if (!file) return;
+    event.preventDefault();
+    if (game.you && can("show") && !upload.busy) read("photos", false, file);
+  };
+  addEventListener("dragover", (event) => event.preventDefault());
+  addEventListener("drop", (event) => take(event, event.dataTransfer.files));
+  addEventListener("paste", (event) => take(event, event.clipboardData.files));
+}
+
 export function openSamples() {
   const sample = (name) => {
     const label = name

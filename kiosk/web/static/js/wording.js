@@ -89,8 +89,8 @@ export function openGuess() {
 }
 
 export function openRule() {
-  let [deck, complaint, wasChecking] = [null, null, false];
-  const setRule = (text, reading) => act("set_rule", { text, reading });
+  let [deck, complaint, wasChecking, typedThen] = [null, null, false, ""];
+  const setRule = (text, reading) => ((typedThen = line.text), act("set_rule", { text, reading }));
   const { line, answers } = composer({
     label: "A koan is white when…",
     verb: () => "Use this rule",
@@ -126,7 +126,7 @@ export function openRule() {
     if (wasChecking && !checking) attempt(async () => ({ complaint } = await getJson(`${game.base}/secrets`)));
     wasChecking = checking;
     if (checking) return waiting("Checking that the rule can be played");
-    const fault = complaint && h("p.doubt", { role: "alert" }, capital(complaint));
+    const fault = complaint && line.text === typedThen && h("p.doubt", { role: "alert" }, capital(complaint));
     return deck ? h(".scroll", fault, cards()) : [line.input(), h(".scroll", fault, answers()), line.keyboard()];
   }
 
