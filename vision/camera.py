@@ -1,10 +1,11 @@
 """A pinhole camera. Lengths are in studs; camera axes are OpenCV's (x right, y down, z ahead)."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from vision.arrays import Floats
+from vision.arrays import Floats, compiled, inlined
 
 STUD_MM = 8.0
 PLATE_STUDS = 0.4
@@ -37,17 +38,19 @@ class Camera:
         flat = (pixels - self.centre_px) / self.focal_px
         return np.concatenate([flat, np.ones_like(flat[..., :1])], axis=-1)
 
-    def lens(self) -> Floats:
-        """The camera for compiled loops, in lattice units (studs, studs, plates).
+    @cached_property
+    def packed(self) -> Floats:
+        """For compiled loops: three rows of the rotation, the shift, and (focal length, centre)."""
+        packed = np.empty((5, 3))
+        packed[:3], packed[3], packed[4, 0], packed[4, 1:] = self.rotation, self.shift, self.focal_px, self.centre_px
+        return packed
 
-        Rows 0-2 project a point to (column * depth, row * depth, depth). Rows 3-5 take (column, row, 1) to the ray of
-        depth 1, and their last column is the camera's position.
-        """
-        (cx, cy), f = self.centre_px, self.focal_px
-        inner = np.array([[f, 0, cx], [0, f, cy], [0, 0, 1]])
-        forward = inner @ self.rotation * LATTICE_STUDS
-        position = self.position / LATTICE_STUDS
-        return np.column_stack([np.vstack([forward, np.linalg.inv(forward)]), [*inner @ self.shift, *position]])
+    @classmethod
+    def unpacked(cls, packed: Floats) -> "Camera":
+        return cls(packed[:3], packed[3], float(packed[4, 0]), packed[4, 1:])
+
+    def lens(self) -> Floats:
+        return lens_of(self.packed)
 
     def moved(self, turn: Floats, origin: Floats) -> "Camera":
         """The same camera in another frame, whose point `q` is this frame's `turn @ q + origin`."""
@@ -57,12 +60,47 @@ class Camera:
         return Camera(self.rotation, self.shift, self.focal_px * factor, self.centre_px * factor)
 
 
-def facing(rays: Floats) -> Floats:
-    """The least rotations that take each ray to the z axis: the frame in which that spot looks straight ahead."""
-    x, y, z = np.moveaxis(rays / np.linalg.norm(rays, axis=-1, keepdims=True), -1, 0)
+@compiled
+def lens_of(packed: Floats) -> Floats:
+    """A camera in lattice units (studs, studs, plates).
+
+    Rows 0-2 project a point to (column * depth, row * depth, depth). Rows 3-5 take (column, row, 1) to the ray of
+    depth 1, and their last column is the camera's position.
+    """
+    lens, focal, column, row = np.empty((6, 4)), packed[4, 0], packed[4, 1], packed[4, 2]
+    for j in range(4):
+        x, y, z = (packed[0, j], packed[1, j], packed[2, j]) if j < 3 else (packed[3, 0], packed[3, 1], packed[3, 2])
+        unit = PLATE_STUDS if j == 2 else 1.0
+        lens[0, j], lens[1, j], lens[2, j] = (focal * x + column * z) * unit, (focal * y + row * z) * unit, z * unit
+        if j < 3:
+            lens[3 + j, 0], lens[3 + j, 1] = x / focal / unit, y / focal / unit
+            lens[3 + j, 2] = (z - (x * column + y * row) / focal) / unit
+            lens[3 + j, 3] = -(x * packed[3, 0] + y * packed[3, 1] + z * packed[3, 2]) / unit
+    return lens
+
+
+@inlined
+def face(x: float, y: float, z: float, turn: Floats) -> None:
+    """Sets `turn` to the least rotation that takes a ray to the z axis."""
+    length = np.sqrt(x * x + y * y + z * z)
+    x, y, z = x / length, y / length, z / length
     k = 1 / (1 + z)
-    rows = [1 - k * x * x, -k * x * y, -x, -k * x * y, 1 - k * y * y, -y, x, y, z]
-    return np.stack(rows, axis=-1).reshape(*rays.shape[:-1], 3, 3)
+    turn[0, 0], turn[0, 1], turn[0, 2] = 1 - k * x * x, -k * x * y, -x
+    turn[1, 0], turn[1, 1], turn[1, 2] = -k * x * y, 1 - k * y * y, -y
+    turn[2, 0], turn[2, 1], turn[2, 2] = x, y, z
+
+
+@compiled
+def _face_all(rays: Floats, turns: Floats) -> None:
+    for i in range(len(rays)):
+        face(rays[i, 0], rays[i, 1], rays[i, 2], turns[i])
+
+
+def facing(rays: Floats) -> Floats:
+    """For each ray, the rotation to the frame in which that spot looks straight ahead."""
+    turns = np.empty((*rays.shape, 3))
+    _face_all(np.ascontiguousarray(rays, float).reshape(-1, 3), turns.reshape(-1, 3, 3))
+    return turns
 
 
 def turn_about(axis: int, radians: float) -> Floats:

@@ -38,15 +38,14 @@ def network_input(rgb: Floats) -> Floats:
 
 
 def mirrored(maps: Floats) -> Floats:
-    """The maps (row, column, channel) of the same picture flipped left to right."""
-    maps = maps[:, ::-1].copy()
-    maps[..., [NORMAL.start, UP.start, HEADING.start + 1]] *= -1
-    return maps
+    """The maps (channel, row, column) of the same picture flipped left to right. The given ones are used up."""
+    for channel in (NORMAL.start, UP.start, HEADING.start + 1):
+        maps[channel] *= -1
+    return maps[..., ::-1]
 
 
 def turned(maps: Floats, quarters: int) -> Floats:
-    """The maps (row, column, channel) of the same picture after `numpy.rot90`."""
-    maps = np.rot90(maps, quarters).copy()
+    """The maps (channel, row, column) of the same picture after `numpy.rot90`. The given ones are used up."""
     for x in (NORMAL.start, UP.start) * (quarters % 4):
-        maps[..., x], maps[..., x + 1] = maps[..., x + 1].copy(), -maps[..., x]
-    return maps
+        maps[x], maps[x + 1] = maps[x + 1], -maps[x]
+    return np.rot90(maps, quarters, (1, 2))

@@ -7,6 +7,7 @@ from typing import Protocol
 
 import cv2
 import numpy as np
+import onnxruntime
 
 from vision import channels
 from vision.arrays import Floats, Mask, Picture
@@ -19,11 +20,6 @@ Attitudes = tuple[tuple[bool, int], ...]  # whether mirrored, and then how many 
 AS_IT_IS: Attitudes = ((False, 0),)
 UPRIGHT: Attitudes = ((False, 0), (True, 0))
 EVERY_WAY: Attitudes = ((False, 0), (True, 1), (True, 2), (False, 3), (False, 2), (True, 0))
-
-
-def _softmax(logits: Floats) -> Floats:
-    odds = np.exp(logits - logits.max(axis=0))
-    return np.asarray(odds / odds.sum(axis=0))
 
 
 def peaks(heat: Floats) -> Mask:
@@ -93,7 +89,9 @@ class Eye(Protocol):
 
 class Network:
     def __init__(self, weights: Path = WEIGHTS) -> None:
-        self._net = cv2.dnn.readNetFromONNX(np.fromfile(weights, np.uint8))
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        self._net = onnxruntime.InferenceSession(weights.read_bytes(), options, ["CPUExecutionProvider"])
 
     def look(self, photo: Picture, window: Window, zoom: float, attitudes: Attitudes = AS_IT_IS) -> Evidence:
         """The evidence in a window of an RGB photo, enlarged by about `zoom`."""
@@ -101,26 +99,29 @@ class Network:
         size = np.array([right - left, bottom - top])
         width, height = (np.maximum(1, np.rint(size * zoom / channels.STRIDE)).astype(int) * channels.STRIDE).tolist()
         part = photo[top:bottom, left:right]
-        if zoom < 0.25:  # keeps the float copy small; the second shrinking still averages away the rounding
-            part = cv2.resize(part, (2 * width, 2 * height), interpolation=cv2.INTER_AREA)
+        # Exact halving is many times faster than other ratios. It may drop a last row or column.
+        halvings = max(0, int(np.log2(0.8 / zoom)))
+        if halvings and (size >> halvings).all():
+            size = size >> halvings << halvings
+            part = part[: size[1], : size[0]]
+            for _ in range(halvings):
+                part = cv2.resize(part, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         resampling = cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC
         rgb: Floats = cv2.resize(part.astype(np.float32), (width, height), interpolation=resampling) / 255
         rgb = cv2.copyMakeBorder(
             rgb, 0, -height % channels.SIZE_STEP, 0, -width % channels.SIZE_STEP, cv2.BORDER_REPLICATE
         )
-        maps = np.mean([self._maps(rgb, *attitude) for attitude in attitudes], axis=0).transpose(2, 0, 1)
+        picture = channels.network_input(rgb)
         columns, rows = width // channels.STRIDE, height // channels.STRIDE
-        return Evidence(
-            np.ascontiguousarray(maps[:, :rows, :columns]), np.array([left, top]), (columns, rows) / size, photo
-        )
+        maps, *others = (self._maps(picture, *attitude)[:, :rows, :columns] for attitude in attitudes)
+        maps = np.ascontiguousarray(maps)
+        for other in others:
+            maps += other
+        if others:
+            maps /= len(attitudes)
+        return Evidence(maps, np.array([left, top]), (columns, rows) / size, photo)
 
-    def _maps(self, rgb: Floats, mirror: bool, quarters: int) -> Floats:
-        shown = np.ascontiguousarray(np.rot90(rgb[:, ::-1] if mirror else rgb, quarters))
-        self._net.setInput(np.ascontiguousarray(channels.network_input(shown).transpose(2, 0, 1)[None]))
-        fine, broad = (output[0] for output in self._net.forward(["fine", "broad"]))
-        broad[channels.COLOUR.start - len(fine) :] = _softmax(broad[channels.COLOUR.start - len(fine) :])
-        fine[channels.SURFACE] = _softmax(fine[channels.SURFACE])
-        fine[channels.MARKS] = 0.5 + 0.5 * np.tanh(fine[channels.MARKS] / 2)
-        maps = np.concatenate([fine, broad.repeat(2, axis=1).repeat(2, axis=2)]).transpose(1, 2, 0)
-        maps = channels.turned(maps, -quarters) if quarters else maps
+    def _maps(self, picture: Floats, mirror: bool, quarters: int) -> Floats:
+        shown = np.ascontiguousarray(np.rot90(picture[:, ::-1] if mirror else picture, quarters))
+        maps = channels.turned(self._net.run(None, {"picture": shown[None]})[0][0], -quarters)
         return channels.mirrored(maps) if mirror else maps

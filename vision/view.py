@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -10,10 +9,11 @@ import numpy as np
 from calibration.mat_finding import MatView
 from calibration.pose import USUAL_FOCAL
 from vision import channels
-from vision.arrays import Floats, Mask
+from vision.arrays import Floats, Ints, Mask, compiled
 from vision.camera import Camera, facing
 from vision.edgels import edgels
 from vision.evidence import Evidence
+from vision.lattice.scoring import Canvas, Gains, canvas_of
 from vision.rhythm import Rhythm
 from vision.worths import EDGE_CLUES, EDGE_KINDS, WORTHS, Worths
 
@@ -21,20 +21,27 @@ _EDGE_BAR = 0.36  # an edge fainter than this is more likely noise
 _HIDDEN_COST = 0.08  # of lying where another cluster may be in front
 _STANDING = np.cos(np.radians(25))  # between a cluster's up and the mat's; otherwise it is lying
 _TILT_COST, _WIDE_COST, _UPSET_COST = 4.0, 20.0, 0.5
+_CANVASES = 3
 _SQUARE = np.ones((3, 3), np.uint8)
 _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 
 
-class Gains(NamedTuple):
-    """Maps for the compiled scorer. Faces are numbered 2 * axis, plus 1 for the high side."""
-
-    face: Floats  # (face, row, column)
-    height: Floats  # (brick or plate, row, column), added on side faces
-    edge: Floats  # (outline, crease or seam, towards the next column or row, row, column)
-    line: Floats  # either kind of edge, by the stud, with some tolerance
-    stud: Floats
-    colour: Floats  # (row, column, tally)
-    room: Mask  # where a piece could be at all
+@compiled
+def _face_gains(rotation: Floats, normals: Floats, surfaces: Floats, faces: Floats) -> None:
+    """All are (channel, pixel). `surfaces`: the gain of any side, more for the right one; an underside; a top."""
+    xx, xy, xz = np.float32(rotation[0, 0]), np.float32(rotation[1, 0]), np.float32(rotation[2, 0])
+    yx, yy, yz = np.float32(rotation[0, 1]), np.float32(rotation[1, 1]), np.float32(rotation[2, 1])
+    for face in range(4):
+        sign = np.float32(2 * (face % 2) - 1)
+        ax, ay, az, bx, by, bz = (xx, xy, xz, yx, yy, yz) if face < 2 else (yx, yy, yz, xx, xy, xz)
+        for i in range(faces.shape[1]):
+            x, y, z = normals[0, i], normals[1, i], normals[2, i]
+            lead = sign * (ax * x + ay * y + az * z) - abs(bx * x + by * y + bz * z)
+            share = min(max(np.float32(0.5) + lead, np.float32(0)), np.float32(1))
+            faces[face, i] = surfaces[0, i] + surfaces[1, i] * share
+    for face in range(4, 6):
+        for i in range(faces.shape[1]):
+            faces[face, i] = surfaces[face - 2, i]
 
 
 def _edge_clues(evidence: Evidence, edges: Floats) -> Floats:
@@ -79,7 +86,7 @@ class View:
         rows, columns = own.shape
         pixels = np.stack(np.meshgrid(np.arange(columns) + 0.5, np.arange(rows) + 0.5), axis=-1)
         frames = facing(Camera(np.eye(3), np.zeros(3), self.focal_px, self.centre_px).rays(pixels))
-        self._normals = np.einsum("rcji,jrc->irc", frames, maps[channels.NORMAL]).astype(np.float32)
+        self._normals = np.einsum("rcji,jrc->irc", frames, maps[channels.NORMAL]).astype(np.float32, order="C")
 
         self._edge_clues = _edge_clues(evidence, self.edges)
         self._marks = self._marks_at(WORTHS)
@@ -92,29 +99,37 @@ class View:
         maps, solid = self.evidence.maps, self.evidence.solid
         table = np.array([[worths[f"{kind}: {clue}"] for clue in EDGE_CLUES] for kind in EDGE_KINDS], np.float32)
         # Counting steps between pixels makes a line of average slope 4 / pi times too long.
-        kinds = np.tensordot(table, self._edge_clues, 1) * (self._edge_share / self.pitch * np.pi / 4)
+        share = (self._edge_share / self.pitch).astype(np.float32)
+        kinds = np.tensordot(table * np.float32(np.pi / 4), self._edge_clues, 1) * share
         clue = dict(zip(EDGE_CLUES, self._edge_clues, strict=True))
-        area, plate, colours = self.heeded / self.pitch**2, maps[channels.PLATE], maps[channels.COLOUR]
+        area, plate, colours = self.heeded / np.float32(self.pitch**2), maps[channels.PLATE], maps[channels.COLOUR]
+        faces = (
+            0.7 * maps[channels.ODD_PART]
+            - maps[channels.BACKGROUND]
+            + np.stack(
+                # The side of a black piece is easily taken for a hollow underside.
+                [0.55 * maps[channels.UNDERSIDE], maps[channels.UNDERSIDE], maps[channels.TOP]]
+            )
+        )
+        any_side, underside, top = np.where(self.heeded, faces, np.float32(-_HIDDEN_COST))
+        tints = np.concatenate([worths["colour"] * (colours - colours.max(axis=0)), np.ones_like(colours[:1])])
         marks = (
+            worths["face"] / self.pitch**2 * np.stack([any_side, self.heeded * maps[channels.SIDE], underside, top]),
             -worths["height"] * area * maps[channels.SIDE] * np.stack([plate, 1 - plate]),
             np.stack([(kinds + np.roll(kinds, -1, axis)) / 2 for axis in (2, 1)], axis=1),
-            self._edge_share * (1.1 * clue["edge"] + 0.9 * clue["nearby edge"] + 0.8 * clue["haze"] - 0.82),
+            share * (1.1 * clue["edge"] + 0.9 * clue["nearby edge"] + 0.8 * clue["haze"] - 0.82),
             self.heeded * (worths["stud"] * self.studs - worths["stud count"]),
-            np.dstack([*worths["colour"] * area * solid * (colours - colours.max(axis=0)), area * solid]),
+            np.moveaxis(tints[:, ::2, ::2] * (4 * area * solid)[::2, ::2], 0, -1),
         )
         room = cv2.dilate((solid > 0.3).astype(np.uint8), _SQUARE, iterations=2) > 0
         return *(np.ascontiguousarray(mark, np.float32) for mark in marks), room
 
     def gains(self, rotation: Floats, worths: Worths = WORTHS) -> Gains:
-        maps = self.evidence.maps
-        x, y = np.tensordot(rotation[:, :2].T.astype(np.float32), self._normals, 1)
-        leads = np.stack([-x - np.abs(y), x - np.abs(y), -y - np.abs(x), y - np.abs(x)])
-        # The side of a black piece is easily taken for a hollow underside.
-        sides = maps[channels.SIDE] * np.clip(0.5 + leads, 0, 1) + 0.55 * maps[channels.UNDERSIDE]
-        faces = np.concatenate([sides, maps[[channels.UNDERSIDE, channels.TOP]]])
-        faces += 0.7 * maps[channels.ODD_PART] - maps[channels.BACKGROUND]
-        faces = np.float32(worths["face"]) * np.where(self.heeded, faces, np.float32(-_HIDDEN_COST))
-        return Gains(faces / np.float32(self.pitch**2), *(self._marks if worths is WORTHS else self._marks_at(worths)))
+        surfaces, *marks = self._marks if worths is WORTHS else self._marks_at(worths)
+        faces = np.empty((6, *self.own.shape), np.float32)
+        flat = (maps.reshape(len(maps), -1) for maps in (self._normals, surfaces, faces))
+        _face_gains(np.ascontiguousarray(rotation), *flat)
+        return Gains(faces, *marks)
 
 
 @dataclass(frozen=True)
@@ -156,3 +171,16 @@ class Sight:
     @cached_property
     def lens(self) -> Floats:
         return self.camera.lens()
+
+    @cached_property
+    def _canvases(self) -> dict[bytes, Canvas]:
+        return {}
+
+    def canvas(self, boxes: Ints) -> Canvas:
+        """The search comes back to the same boxes several times in a row, so the last few are kept."""
+        key, kept = boxes.tobytes(), self._canvases
+        canvas = kept.pop(key, None) or canvas_of(self.lens, self.gains, boxes)
+        if len(kept) == _CANVASES:
+            del kept[next(iter(kept))]
+        kept[key] = canvas
+        return canvas

@@ -6,13 +6,16 @@ pytest.importorskip("torch")
 
 import torch
 
-from referee.koan import Koan
+from referee.koan import Koan, Piece
 from vision import channels
 from vision.evidence import Network
 from vision.training import crops, learning, weighing
 from vision.training.convolution import Convolution
+from vision.training.export import Maps, export
 from vision.training.koans import STYLES, random_cluster
-from vision.training.network import EvidenceNetwork, export
+from vision.training.network import EvidenceNetwork
+from vision.training.portraits import Sitting, staged
+from vision.training.visibility import settles
 from vision.worths import FIRST_WORTHS
 
 
@@ -37,13 +40,23 @@ def test_the_fast_convolution_has_the_gradients_of_the_plain_one(side, stride):
     torch.testing.assert_close(ours[2], theirs[2], atol=1e-3, rtol=1e-3)
 
 
-def test_opencv_runs_the_exported_network_as_pytorch_does(tmp_path):
+def test_the_exported_network_answers_as_pytorch_does(tmp_path):
     torch.manual_seed(0)
     network, photo = EvidenceNetwork(), np.random.default_rng(0).integers(0, 256, (48, 80, 3), np.uint8)
-    export(network, tmp_path / "net.onnx")
+    picture = channels.network_input(photo / np.float32(255))
+    export(network, [picture], tmp_path / "net.onnx")
     maps = Network(tmp_path / "net.onnx").look(photo, (0, 0, 80, 48), 1).maps
-    fine, _ = network(torch.from_numpy(channels.network_input(photo / np.float32(255))).permute(2, 0, 1)[None])
-    np.testing.assert_allclose(maps[channels.NORMAL], fine[0, channels.NORMAL].detach(), atol=1e-3)
+    exact = Maps(network)(torch.from_numpy(picture)[None])[0].detach().numpy()
+    assert np.abs(maps - exact).mean() < 0.1 * exact.std(axis=(1, 2)).mean()
+
+
+def test_photos_do_not_settle_a_piece_that_is_walled_in():
+    stack = [(0, 0, 0, 4, 2, 3), (0, 0, 3, 2, 2, 3)]
+    walls = [(0, 0, 0, 4, 1, 3), (0, 3, 0, 4, 1, 3), (0, 1, 0, 1, 2, 3), (3, 1, 0, 1, 2, 3), (0, 0, 3, 4, 4, 1)]
+    for rows, expected in ((stack, True), ([*walls, (1, 1, 0, 2, 2, 3)], False)):
+        clusters = [[Piece("red", *row) for row in rows]]
+        scene, cameras = staged(np.random.default_rng(0), Sitting("", clusters, posed=True))
+        assert settles(scene, clusters, cameras) is expected
 
 
 def test_fitting_raises_the_worth_of_a_clue_that_always_tells_the_truth():

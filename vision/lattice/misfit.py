@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.arrays import Ints, Mask
 from vision.evidence import peaks
-from vision.lattice.raster import FACES, NOTHING, painted, seen_studs
+from vision.lattice.raster import FACES, NOTHING
 from vision.view import Sight
 
 _SQUARE = np.ones((3, 3), np.uint8)
@@ -15,7 +15,7 @@ _EDGE_WIDTH_PX = 2
 
 
 def labels_of(sight: Sight, boxes: Ints) -> Ints:
-    return painted(sight.lens, boxes, *sight.view.own.shape)[1]
+    return sight.canvas(boxes).labels
 
 
 def drawn_edges(labels: Ints) -> Mask:
@@ -42,8 +42,7 @@ class Misfit:
 
 
 def misfit(sight: Sight, boxes: Ints) -> Misfit:
-    view = sight.view
-    depths, labels = painted(sight.lens, boxes, *view.own.shape)
+    view, labels = sight.view, labels_of(sight, boxes)
     covered, drawn = labels != NOTHING, drawn_edges(labels)
     faces = np.take_along_axis(sight.gains.face, np.where(covered, labels % FACES, 0)[None], axis=0)[0] * view.pitch**2
     uncovered = _thick(view.own & ~covered)
@@ -51,7 +50,7 @@ def misfit(sight: Sight, boxes: Ints) -> Misfit:
     missed = (view.edges > 0.5) & (cv2.dilate(drawn.astype(np.uint8), _SQUARE) == 0)
     unseen = drawn & view.heeded & (cv2.dilate(view.edges, _SQUARE) < 0.15)
     strays = peaks(view.studs) & (view.studs > 0.55)
-    for column, row in seen_studs(sight.lens, boxes, depths).tolist():
+    for column, row in sight.canvas(boxes).studs[:, :2].astype(int).tolist():
         strays[max(0, row - 2) : row + 3, max(0, column - 2) : column + 3] = False
     edge_px = float((missed | unseen).sum()) / _EDGE_WIDTH_PX
     return Misfit(

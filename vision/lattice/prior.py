@@ -32,17 +32,27 @@ def _shape_costs() -> Floats:
 SHAPE_COSTS = _shape_costs()
 
 
-def sliver_costs(options: Ints, areas_studs: Floats) -> Floats:
-    """A box that shows only as a thin strip is more often a shadow, or a camera's error, than a piece."""
-    lengths = np.maximum(options[..., 3] - options[..., 0], options[..., 4] - options[..., 1])
-    return np.asarray(_SLIVER * np.maximum(0, 1 - areas_studs / (_SLIVER_STUDS * np.minimum(lengths, 6))).sum(axis=1))
+@compiled
+def add_colours(options: Ints, colours: Floats, scores: Floats) -> None:
+    """Each box takes its best colour. One that shows only as a thin strip is more often a shadow than a piece."""
+    for k in range(len(options)):
+        for b in range(options.shape[1]):
+            best, length = -np.inf, max(options[k, b, 3] - options[k, b, 0], options[k, b, 4] - options[k, b, 1], 1)
+            for c in range(colours.shape[2] - 1):
+                best = max(best, colours[k, b, c])
+            scores[k] += best - _SLIVER * max(0, 1 - colours[k, b, -1] / (_SLIVER_STUDS * min(length, 6)))
 
 
-def depth_costs(options: Ints, axis: int) -> Floats:
+@inlined
+def _depth_cost(boxes: Ints, axis: int) -> float:
     """Along an axis that no camera sees the length of, a koan is likeliest to be thin and flush."""
-    low, high = options[..., axis], options[..., axis + 3]
-    strays = np.minimum((low > low.min(axis=1)[:, None]).sum(axis=1), (high < high.max(axis=1)[:, None]).sum(axis=1))
-    return np.asarray(_UNSEEN_DEPTH * (np.maximum(high - low - 2, 0).sum(axis=1) + strays))
+    lowest, highest, thick, above, below = 1 << 30, -(1 << 30), 0, 0, 0
+    for b in range(len(boxes)):
+        lowest, highest = min(lowest, boxes[b, axis]), max(highest, boxes[b, axis + 3])
+        thick += max(boxes[b, axis + 3] - boxes[b, axis] - 2, 0)
+    for b in range(len(boxes)):
+        above, below = above + (boxes[b, axis] > lowest), below + (boxes[b, axis + 3] < highest)
+    return _UNSEEN_DEPTH * (thick + min(above, below))
 
 
 @inlined
@@ -59,12 +69,16 @@ def _join(roots: Ints, a: int, b: int) -> None:
 
 
 @compiled
-def subtract_costs(options: Ints, shape_costs: Floats, scores: Floats) -> None:
-    """An option whose boxes overlap, or are not in the catalogue, ends at minus infinity."""
+def subtract_costs(options: Ints, shape_costs: Floats, end_on: Floats, scores: Floats) -> None:
+    """An option whose boxes overlap, or are not in the catalogue, ends at minus infinity.
+
+    `end_on` says, for x and y, how nearly all the cameras look along that axis.
+    """
     count = options.shape[1]
     lumps, stacks = np.empty(count, np.int64), np.empty(count, np.int64)
     for k in range(len(options)):
-        boxes, cost, table = options[k], 0.0, 1 << 30
+        boxes, table = options[k], 1 << 30
+        cost = end_on[0] * _depth_cost(boxes, 0) + end_on[1] * _depth_cost(boxes, 1)
         for a in range(count):
             lumps[a], stacks[a], table = a, a, min(table, boxes[a, 2])
         for a in range(count):

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from referee.koan import Piece, quarter_turns
+from referee.koan import at_origin, quarter_turns
 from vision.lattice.search import Fit, as_piece, improved, merged, rebuilt, reposed, scored
 
 _REPOSED_RIVALS = 5
@@ -22,9 +23,15 @@ class Rival:
     fit: Fit
 
 
-def _shape(fit: Fit) -> list[Piece]:
-    """The same for two fits that differ only by a shift or quarter turns."""
-    return min(sorted(turn) for turn in quarter_turns(map(as_piece, fit.boxes.tolist())))
+_EDITED = WeakKeyDictionary[Fit, tuple[Rival, ...]]()  # the search asks, and then the doubts do
+
+
+def _alike(one: Fit, other: Fit) -> bool:
+    """Whether two fits differ only by a shift or quarter turns."""
+    ours, theirs = (list(map(as_piece, fit.boxes.tolist())) for fit in (one, other))
+    if sorted(piece.shape for piece in ours) != sorted(piece.shape for piece in theirs):
+        return False
+    return one.key == other.key or sorted(at_origin(ours)) in map(sorted, quarter_turns(theirs))
 
 
 def _other_depths(fit: Fit) -> Iterator[Fit]:
@@ -39,20 +46,28 @@ def _other_depths(fit: Fit) -> Iterator[Fit]:
             yield reposed(reposed(other, (0.5, 0.35)))
 
 
-def rivals(fit: Fit, runners_up: Sequence[Fit] = ()) -> list[Rival]:
-    """The nearest rival for each box, nearest first. The nearest get cameras of their own, as the winner has."""
-    found, shape = [], _shape(fit)
+def _edited(fit: Fit) -> tuple[Rival, ...]:
+    """What changing each piece gives. The nearest get cameras of their own, as the winner has."""
+    found = []
     for box in range(len(fit.boxes)):
-        others = [other for other in rebuilt(fit, [box], effort=1) if _shape(other) != shape]
+        others = [other for other in rebuilt(fit, [box], effort=1) if not _alike(other, fit)]
         found += [Rival(box, fit.score - other.score, other) for other in others]
     found.sort(key=lambda rival: rival.margin)
     for place, rival in enumerate(found[:_REPOSED_RIVALS]):
         other = reposed(rival.fit, (0.5, 0.3, 0.2))
         found[place] = Rival(rival.box, fit.score - other.score, other)
+    return tuple(found)
+
+
+def rivals(fit: Fit, runners_up: Sequence[Fit] = ()) -> list[Rival]:
+    """The nearest rival for each box, nearest first."""
+    if fit not in _EDITED:
+        _EDITED[fit] = _edited(fit)
+    found = list(_EDITED[fit])
     depths = [replace(other, score=other.score + _TILT_DOUBT * fit.score) for other in _other_depths(fit)]
     for other in (*runners_up, *merged(fit), *depths):
         lacking = [box for box, cells in enumerate(fit.boxes.tolist()) if tuple(cells) not in other.key]
-        if lacking and _shape(other) != shape:
+        if lacking and not _alike(other, fit):
             found.append(Rival(lacking[0], fit.score - other.score, other))
     nearest = {rival.box: rival for rival in sorted(found, key=lambda rival: -rival.margin)}
     return sorted(nearest.values(), key=lambda rival: rival.margin)

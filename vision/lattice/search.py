@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property, reduce
 from itertools import combinations
 
 import numpy as np
@@ -11,9 +12,10 @@ from referee.koan import Piece, overlapping, touching
 from vision.arrays import Floats, Ints
 from vision.lattice.misfit import labels_of, suspects
 from vision.lattice.pose import refitted
-from vision.lattice.prior import SHAPE_COSTS, depth_costs, sliver_costs, subtract_costs
+from vision.lattice.prior import SHAPE_COSTS, add_colours, subtract_costs
 from vision.lattice.proposals import around, halos, propose
-from vision.lattice.raster import NOTHING, TALLIES, add_scores
+from vision.lattice.raster import NOTHING
+from vision.lattice.scoring import TALLIES, add_scores
 from vision.view import Sight
 
 MOST_PIECES = 24
@@ -23,11 +25,15 @@ _MOST_MOVES = (24, 90)  # of a quick search, and of a thorough one
 _FEW = 6
 _MUCH_STUDS = 4.0
 _BETTER = 1e-3
+_RESIZINGS = np.array(
+    [step * np.eye(6, dtype=int)[side] for side in range(6) for step in (-2, -1, 1, 2)]
+    + [step * np.tile(np.eye(3, dtype=int)[axis], 2) for axis in range(2) for step in (-1, 1)]
+)
 
 Move = tuple[tuple[int, ...], ...]  # the boxes to take out
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Fit:
     """One cluster, as boxes and a camera for each view of it."""
 
@@ -35,7 +41,7 @@ class Fit:
     sights: tuple[Sight, ...]
     score: float
 
-    @property
+    @cached_property
     def key(self) -> frozenset[tuple[int, ...]]:
         return frozenset(map(tuple, self.boxes.tolist()))
 
@@ -47,19 +53,14 @@ def as_piece(box: Sequence[int], colour: str = "") -> Piece:
 
 def scores(sights: Sequence[Sight], kept: Ints, additions: Ints) -> Floats:
     """The score of `kept` with each set of `additions` (option, box, 6)."""
-    options = np.concatenate([np.broadcast_to(kept, (len(additions), *kept.shape)), additions], axis=1)
+    options = np.empty((len(additions), len(kept) + additions.shape[1], 6), np.int64)
+    options[:, : len(kept)], options[:, len(kept) :] = kept, additions
     result = np.full(len(options), -sum(sight.cost for sight in sights))
-    subtract_costs(options, SHAPE_COSTS, result)
-    possible = np.isfinite(result)
-    if possible.any():
-        options = np.ascontiguousarray(options[possible])
-        seen, colours = np.zeros(len(options)), np.zeros((*options.shape[:2], TALLIES), np.float32)
-        for sight in sights:
-            add_scores(sight.lens, sight.gains, options, len(kept), seen, colours)
-        result[possible] += seen + colours[..., :-1].max(axis=2).sum(axis=1) - sliver_costs(options, colours[..., -1])
-        for axis, unseen in enumerate(np.min([sight.end_on for sight in sights], axis=0)):
-            if unseen and options.shape[1]:
-                result[possible] -= unseen * depth_costs(options, axis)
+    subtract_costs(options, SHAPE_COSTS, reduce(np.minimum, (sight.end_on for sight in sights)), result)
+    colours = np.zeros((*options.shape[:2], TALLIES), np.float32)
+    for sight in sights:
+        add_scores(sight.lens, sight.gains, sight.canvas(kept), options, result, colours)
+    add_colours(options, colours, result)
     return result
 
 
@@ -75,13 +76,13 @@ def reposed(fit: Fit, reaches_studs: tuple[float, ...] = (0.3, 0.2)) -> Fit:
 
 def _ranked(sights: Sequence[Sight], kept: Ints, additions: Ints, count: int) -> list[Fit]:
     values = scores(sights, kept, additions)
-    best = [i for i in np.argsort(-values)[:count] if np.isfinite(values[i])]
+    best = [i for i in (-values).argsort()[:count].tolist() if values[i] > -np.inf]
     return [Fit(np.concatenate([kept, additions[i]]), tuple(sights), float(values[i])) for i in best]
 
 
 def extended(sights: Sequence[Sight], kept: Ints, region: Ints, contacts: Ints, count: int) -> list[Fit]:
     """The best few ways to add one box."""
-    return _ranked(sights, kept, propose(sights, kept, region, contacts, _SHORTLIST)[:, None], count)
+    return _ranked(sights, kept, propose(sights, kept, region, contacts, _SHORTLIST)[0][:, None], count)
 
 
 def _much_left(fit: Fit) -> bool:
@@ -118,9 +119,7 @@ def _splits(box: Ints) -> Ints:
 
 def _resizings(box: Ints) -> Ints:
     """One side moved, or the whole box: rivals that the rough ranking cannot tell apart when they are hidden."""
-    sides = [step * np.eye(6, dtype=int)[side] for side in range(6) for step in (-2, -1, 1, 2)]
-    shifts = [step * np.tile(np.eye(3, dtype=int)[axis], 2) for axis in range(2) for step in (-1, 1)]
-    return np.asarray(box + np.array(sides + shifts))[:, None]
+    return np.asarray(box + _RESIZINGS)[:, None]
 
 
 def rebuilt(fit: Fit, taken: Sequence[int], effort: int = 2) -> Iterator[Fit]:

@@ -73,10 +73,10 @@ def _pitches(view: View, turn: Floats, guess: float) -> list[tuple[float, float]
 
 def _squared(view: View, weights: Floats, pixel: Floats, pitch: float) -> list[tuple[Camera, float]]:
     """Distinct cameras whose axes run along the edges, each with its merit."""
-    settings = np.array([*pixel, np.log(pitch), np.log(view.focal_px), *view.centre_px])
     found: list[tuple[Camera, float]] = []
     for turn, merit in orientations(view, weights):
-        sight, along = squared_up(Sight(view, camera_at(turn, np.zeros(3), settings), turn[:, 2]), np.zeros(3))
+        camera = camera_at(turn, np.zeros(3), pixel, pitch, view.focal_px, view.centre_px)
+        sight, along = squared_up(Sight(view, camera, turn[:, 2]), np.zeros(3))
         betweens = [other.rotation.T @ sight.camera.rotation for other, _ in found]
         if all(min(between[2, 2], np.abs(between[0]).max()) < _SAME_TURN for between in betweens):
             found.append((sight.camera, 2 * merit + _ALONG_EDGES * along))
@@ -109,5 +109,4 @@ def starts(view: View) -> Iterator[tuple[Sight, Ints]]:
         _, camera, pitch, (pixel, (point, cells)) = trials.pop(best)
         tried[id(camera)] += 1
         turn = turn_at(camera, pixel)
-        settings = np.array([*pixel, np.log(pitch), np.log(camera.focal_px), *camera.centre_px])
-        yield Sight(view, camera_at(turn, point, settings), turn[:, 2]), cells
+        yield Sight(view, camera_at(turn, point, pixel, pitch, camera.focal_px, camera.centre_px), turn[:, 2]), cells

@@ -25,7 +25,7 @@ CROP = np.dtype(
 def _arranged(rng: Generator) -> tuple[Stage, float, float]:
     """A stage, with the camera's bearing and elevation."""
     stage, colours = Stage(rng, duplo=rng.random() < 0.16), random_colours(rng)
-    layout = rng.choice(["standing", "lying", "loose", "odd", "empty"], p=[0.34, 0.37, 0.17, 0.06, 0.06])
+    layout = rng.choice(["standing", "lying", "loose", "odd", "empty"], p=[0.42, 0.28, 0.2, 0.05, 0.05])
     bearing = rng.uniform(0, 360)
     elevation = rng.uniform(15, 52) if rng.random() < 0.75 else rng.uniform(3, 90)
     if layout == "standing":
@@ -35,7 +35,7 @@ def _arranged(rng: Generator) -> tuple[Stage, float, float]:
         style = str(rng.choice(STYLES, p=[0.03, 0.54, 0.03, 0.2, 0.2]))
         stage.add_cluster(random_cluster(rng, int(rng.integers(1, 8)), style, colours), tip=-90)
         elevation = 90 - min(abs(rng.normal(0, 21)), 62)
-        if rng.random() < 0.3:  # as its builder sees it: upright, and from the near edge of the table
+        if rng.random() < 0.36:  # as its builder sees it: upright, and from the near edge of the table
             bearing, elevation = rng.normal(0, 15), rng.uniform(48, 85)
             stage.on_print = rng.random() < 0.65
     elif layout == "loose":
@@ -60,7 +60,7 @@ def _arranged(rng: Generator) -> tuple[Stage, float, float]:
 
 def _aimed(rng: Generator, stage: Stage, bearing: float, elevation: float) -> Camera:
     """Most crops are near the pitch at which koans are read; the others teach the network to find them."""
-    pitch = log_uniform(rng, *[(16, 29), (4, 16), (29, 50)][rng.choice(3, p=[0.7, 0.24, 0.06])])
+    pitch = log_uniform(rng, *[(17, 30), (4, 17), (30, 50)][rng.choice(3, p=[0.7, 0.24, 0.06])])
     points = np.concatenate([stage.points(kinds.PIECE), stage.points(kinds.ODD)])
     if not len(points) or rng.random() < 0.05:
         points = np.concatenate([points, stage.points(kinds.CLUTTER)]).clip(-12, 12)
@@ -82,14 +82,27 @@ def _dazzle(rng: Generator, scene: Scene, camera: Camera) -> None:
     lamp["spread"] = log_uniform(rng, 0.12, 0.7)
 
 
+def _camouflaged(rng: Generator, scene: Scene) -> Scene:
+    """The table takes nearly the colour of something on it, so that only shading tells a piece from its shadow."""
+    if not len(scene.solids):
+        return scene
+    colour = rng.choice(scene.solids["albedo"]) * np.exp(rng.normal(0, 0.1, 3) + rng.normal(-0.1, 0.25)) + 0.02
+    return scene._replace(table=scene.table._replace(colour=np.minimum(colour, 0.88)))
+
+
 def random_crop(rng: Generator) -> tuple[Floats, Floats]:
     """Linear light, and its labels as stored."""
     stage, bearing, elevation = _arranged(rng)
     scene, camera = stage.scene(dull_light=rng.random() < 0.35), _aimed(rng, stage, bearing, elevation)
-    if rng.random() < 0.08:  # larger studs bring the markers into the crop
+    if rng.random() < 0.16 and not stage.on_print:
+        scene = _camouflaged(rng, scene)
+    elif rng.random() < 0.14:  # larger studs bring the markers into the crop
         scene = on_mat(rng, scene, log_uniform(rng, 8, 30))
-    if rng.random() < 0.17:
+    if rng.random() < 0.2:
         _dazzle(rng, scene, camera)
+        if rng.random() < 0.4:  # a varnished table mirrors that light too, but not where the koan blocks it
+            varnished = scene.table._replace(gloss=rng.uniform(0.6, 2), roughness=log_uniform(rng, 0.03, 0.3))
+            scene = scene._replace(table=varnished)
     labels = truth(scene, camera, SIDE_PX, SIDE_PX)
     labels[..., :COLOUR_INDEX] *= LABEL_STEPS
     return render(rng, scene, camera, SIDE_PX, SIDE_PX), np.rint(labels).clip(-127, 127)

@@ -14,7 +14,7 @@ STYLES = ("free", "wall", "tower", "row", "frame")
 
 
 def random_colours(rng: Generator) -> list[str]:
-    count = rng.choice([1, 2, 3, 4, 6], p=[0.27, 0.23, 0.2, 0.15, 0.15])
+    count = rng.choice([1, 2, 3, 4, 6], p=[0.22, 0.26, 0.22, 0.15, 0.15])
     return [COLOURS[i] for i in rng.choice(len(COLOURS), count, p=_COLOUR_SHARE / _COLOUR_SHARE.sum())]
 
 
@@ -90,7 +90,7 @@ def random_cluster(rng: Generator, count: int, style: str, colours: Sequence[str
     if style == "row":
         lengths = [[1], [1, 2], [1, 2, 2, 3, 4, 4, 6], [2, 4]][rng.integers(4)]
         return at_origin(_courses(rng, count, colours, lengths, int(rng.choice([PLATE, BRICK]))))
-    plates = 0.4 if count == 1 else float(rng.choice([0, 0.22, 0.5], p=[0.35, 0.47, 0.18]))
+    plates = 0.4 if count == 1 else float(rng.choice([0, 0.22, 0.5], p=[0.27, 0.48, 0.25]))
     first, *rest = _shapes(rng, plates, int(rng.integers(1, 3)) if style == "wall" else None, 8 * count)
     pieces = [Piece(str(rng.choice(colours)), 0, 0, 0, first.length, first.width, first.height)]
     tidy, repeats = rng.uniform(0.1, 0.9), rng.choice([0, 0.5])

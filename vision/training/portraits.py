@@ -17,6 +17,7 @@ from vision.training.scene import ODD, PIECE, Scene
 from vision.training.sensor import photographed
 from vision.training.staging import Stage, looking_at, on_mat
 from vision.training.tracer import render
+from vision.training.visibility import settles
 
 _PLAIN_PX, _MAT_PX = (640, 480), (1152, 648)
 
@@ -84,8 +85,8 @@ def staged(rng: Generator, sitting: Sitting) -> tuple[Scene, list[Camera]]:
     return scene, cameras
 
 
-def photos(rng: Generator, sitting: Sitting) -> list[Picture]:
-    scene, cameras = staged(rng, sitting)
+def photos(rng: Generator, sitting: Sitting, staging: tuple[Scene, list[Camera]] | None = None) -> list[Picture]:
+    scene, cameras = staging or staged(rng, sitting)
     lights = [render(rng, scene, camera, *sitting.size_px) for camera in cameras]
     camera_seed = rng.integers(2**32)
     return [np.rint(255 * photographed(np.random.default_rng(camera_seed), x, 0.4)).astype(np.uint8) for x in lights]
@@ -98,10 +99,15 @@ def write_set(folder: Path, sittings: Iterable[Sitting], seed: int) -> None:
         for sitting in sittings:
             names = [f"{sitting.name}-{side}.jpg" for side in "ab"] if sitting.views > 1 else [f"{sitting.name}.jpg"]
             rng = np.random.default_rng([seed, *sitting.name.encode()])
-            for name, photo in zip(names, photos(rng, sitting), strict=True):
+            scene, cameras = staging = staged(rng, sitting)
+            for name, photo in zip(names, photos(rng, sitting, staging), strict=True):
                 Image.fromarray(photo).save(folder / name, quality=88, optimize=True)
             pieces = Koan.of_clusters(sitting.clusters).pieces if sitting.clusters else ()
             check = "foreign" if sitting.odd_part else "none" if not pieces else "front" if sitting.lying else "koan"
             tags = {"pose": "lying" if sitting.lying else "standing"}
             label = {"photos": names, "check": check, "bricks": [piece._asdict() for piece in pieces], "tags": tags}
-            print(json.dumps(label), file=labels)
+            shown = {
+                key: sitting.lying or settles(scene, sitting.clusters, views)
+                for key, views in (("first_photo_suffices", cameras[:1]), ("both_suffice", cameras))
+            }
+            print(json.dumps(label | shown), file=labels)

@@ -37,7 +37,7 @@ def photographed(rng: Generator, light: Floats, rough: float = 1.0) -> Floats:
     picture, size = _toned(rng, light, rough), light.shape[1::-1]
     if rng.random() < 0.45 * rough:
         picture = cv2.GaussianBlur(picture, (0, 0), log_uniform(rng, 0.4, 1.3), sigmaY=log_uniform(rng, 0.4, 1.3))
-    if rng.random() < 0.24 * rough:  # a small or distant koan, which the reader enlarges
+    if rng.random() < 0.28 * rough:  # a small or distant koan, which the reader enlarges
         scale = log_uniform(rng, 0.28, 0.85)
         picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     grain = rng.standard_normal((*picture.shape[:2], rng.choice([1, 3])), dtype=np.float32)

@@ -228,6 +228,6 @@ def _finish(rng: Generator) -> Finish:
         level_seams=rng.uniform(0.35, 1) if rng.random() < 0.8 else rng.uniform(0, 0.3),
         gloss=rng.uniform(0.4, 1.5),
         shininess=log_uniform(rng, 30, 900),
-        glow=rng.uniform(0, 0.2) * rng.random(),
+        glow=rng.uniform(0, 0.2) * rng.random() if rng.random() < 0.88 else rng.uniform(0.2, 0.8),
         lettering=float(rng.choice([0, 0.15, 0.35])),
     )

@@ -14,13 +14,14 @@ from vision.arrays import Floats, Ints
 from vision.camera import LATTICE_STUDS, Camera, facing
 from vision.evidence import EVERY_WAY, UPRIGHT, Eye
 from vision.lattice.misfit import drawn_edges, labels_of
-from vision.lattice.prior import SHAPE_COSTS, sliver_costs, subtract_costs
-from vision.lattice.raster import TALLIES, add_scores
+from vision.lattice.prior import SHAPE_COSTS, add_colours, subtract_costs
+from vision.lattice.scoring import TALLIES, add_scores, canvas_of
 from vision.lattice.search import Fit, improved, merged, rebuilt, reposed, scored
 from vision.training.portraits import random_sitting, staged
 from vision.training.scene import Scene
 from vision.training.sensor import photographed
 from vision.training.tracer import render
+from vision.training.visibility import boxes_of
 from vision.view import Sight, View
 from vision.worths import FIRST_WORTHS
 
@@ -59,16 +60,19 @@ def _clues(fit: Fit, others: list[Fit]) -> Floats:
     fits = [fit, *others]
     clues = np.zeros((len(fits), 1 + len(FIRST_WORTHS)))
     for row, each in zip(clues, fits, strict=True):
-        subtract_costs(each.boxes[None], SHAPE_COSTS, row[:1])
+        subtract_costs(each.boxes[None], SHAPE_COSTS, np.zeros(2), row[:1])
     for column, name in enumerate(FIRST_WORTHS, 1):
         alone = {other: float(other == name) for other in FIRST_WORTHS}
         gains = [sight.view.gains(sight.camera.rotation, alone) for sight in fit.sights]
         for row, each in zip(clues, fits, strict=True):
             colours = np.zeros((1, len(each.boxes), TALLIES), np.float32)
             for sight, gain in zip(each.sights, gains, strict=True):
-                add_scores(sight.lens, gain, each.boxes[None], len(each.boxes), row[column : column + 1], colours)
+                canvas = canvas_of(sight.lens, gain, each.boxes)
+                add_scores(sight.lens, gain, canvas, each.boxes[None], row[column : column + 1], colours)
             row[column] += colours[..., :-1].max(axis=2).sum()
-            row[0] -= sliver_costs(each.boxes[None], colours[..., -1])[0] * (name == "colour")
+            if name == "colour":  # what is left without the colours is the cost of slivers, a part of the prior
+                colours[..., :-1] = 0
+                add_colours(each.boxes[None], colours, row[:1])
     return clues
 
 
@@ -78,7 +82,7 @@ def contest(eye: Eye, seed: int) -> Floats | None:
     sitting = random_sitting(rng, "")
     sitting = replace(sitting, clusters=sitting.clusters[:1], stones=0)
     scene, cameras = staged(rng, sitting)
-    boxes = np.array([(p.x, p.y, p.z, p.x + p.dx, p.y + p.dy, p.z + p.dz) for p in sitting.clusters[0]])
+    boxes = boxes_of(sitting.clusters[0])
     seen = (_sight(rng, eye, scene, camera, boxes, sitting.lying) for camera in cameras[: rng.choice([1, 2, 2])])
     if not (sights := [sight for sight in seen if sight]):
         return None

@@ -1,0 +1,83 @@
+"""Writes the network as the reader runs it: in 8-bit integers, which is about four times as fast."""
+
+import copy
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+import onnx
+import torch
+from onnxruntime import quantization
+from torch import Tensor, nn
+from torch.nn import functional
+
+from vision import channels
+from vision.arrays import Floats
+from vision.training.convolution import Convolution
+from vision.training.network import EvidenceNetwork
+
+
+class Maps(nn.Module):
+    """From `channels.network_input` to the maps, with their softmaxes and sigmoids applied."""
+
+    def __init__(self, network: EvidenceNetwork) -> None:
+        super().__init__()
+        self.network = copy.deepcopy(network).eval()
+        for name, layer in list(self.network.named_modules()):
+            if isinstance(layer, Convolution):
+                self.network.set_submodule(name, layer.plain())
+
+    def forward(self, picture: Tensor) -> Tensor:
+        fine, broad, tint = self.network(picture.permute(0, 3, 1, 2))
+        broad, first_colour = functional.interpolate(broad, scale_factor=2.0), channels.COLOUR.start - channels.UP.start
+        parts = [
+            _softmax(fine[:, channels.SURFACE]),
+            fine[:, channels.MARKS].sigmoid(),
+            fine[:, channels.NORMAL],
+            broad[:, :first_colour],
+            _softmax(broad[:, first_colour:] + tint),
+        ]
+        return torch.cat(parts, dim=1)
+
+
+def _softmax(logits: Tensor) -> Tensor:
+    """Spelt out, as the runtime's own is slow across channels."""
+    odds = (logits - logits.amax(dim=1, keepdim=True)).exp()
+    return odds / odds.sum(dim=1, keepdim=True)
+
+
+class _Examples(quantization.CalibrationDataReader):  # type: ignore[misc]
+    def __init__(self, pictures: Iterable[Floats]) -> None:
+        self._pictures = ({"picture": np.ascontiguousarray(picture[None])} for picture in pictures)
+
+    def get_next(self) -> dict[str, Floats] | None:
+        return next(self._pictures, None)
+
+
+def export(network: EvidenceNetwork, examples: Iterable[Floats], path: Path) -> None:
+    """`examples` are inputs of the network, from which the range of each layer is taken."""
+    with warnings.catch_warnings(action="ignore"):
+        torch.onnx.export(
+            Maps(network),
+            (torch.zeros(1, 64, 64, 6),),
+            path,
+            input_names=["picture"],
+            output_names=["maps"],
+            dynamic_axes={"picture": {1: "height", 2: "width"}, "maps": {2: "rows", 3: "columns"}},
+            opset_version=13,
+            dynamo=False,
+        )
+    # The heads stay exact, as their channels have very different ranges.
+    inner = [node.name for node in onnx.load(path).graph.node if node.name.startswith("/network/")]
+    heads = ("/network/fine_head", "/network/broad_head", "/network/tint_head/tint_head.1")
+    quantization.quantize_static(
+        path,
+        path,
+        _Examples(examples),
+        nodes_to_quantize=[name for name in inner if not name.startswith(heads)],
+        activation_type=quantization.QuantType.QUInt8,
+        per_channel=True,
+        reduce_range=True,  # or sums overflow on x86 processors that lack VNNI
+        extra_options={"CalibMovingAverage": True},
+    )
