@@ -16,20 +16,21 @@ from vision.finding import Blob, closer_look
 from vision.lattice.misfit import labels_of, misfit
 from vision.lattice.proposals import around
 from vision.lattice.raster import FACES
-from vision.lattice.rivals import settled
 from vision.lattice.search import NO_BOXES, Fit, as_piece, extended, grown, improved, reposed, scored
+from vision.lattice.settling import polished
 from vision.lattice.starts import starts
 from vision.view import View
 
 _WIDE_REACHES_STUDS = (0.5, 0.35, 0.2)
-_MOST_STARTS = 10
+_MOST_STARTS, FEW_STARTS = 10, 4
 _MOST_PLACINGS = 50
 _WRONG_ZOOM = 0.28
 _OFF_RHYTHM = 0.3
 _LEAST_SCORE = 2.0
 _GOOD_MISFIT = 0.25
 _LEAST_PART_STUDS = 1.0
-_CLUSTER_COST = 1.2
+_FIRM = 0.7
+CLUSTER_COST = 1.2
 _CLEAR_GAIN = 1.22
 _POOR_MISFIT = 1.2
 _ASKEW = np.radians(7)
@@ -48,9 +49,8 @@ def _merit(fit: Fit) -> float:
     return fit.score - _OFF_RHYTHM * off_rhythm * abs(fit.score)
 
 
-def best_fit(blob: Blob, part: Mask | None = None, most_starts: int = _MOST_STARTS) -> Fit | None:
+def best_fit(view: View, most_starts: int = _MOST_STARTS) -> Fit | None:
     """Tries one first camera after another, until a fit leaves little unexplained or keeps coming back."""
-    view = View(blob.evidence, blob.mask if part is None else part, blob.pitch, blob.rhythm, blob.mat)
     fits: list[Fit] = []
     best_rough, pieces_placed = 0.0, 0
     for sight, cells in islice(starts(view), most_starts):
@@ -67,15 +67,20 @@ def best_fit(blob: Blob, part: Mask | None = None, most_starts: int = _MOST_STAR
         good = misfit(fits[0].sights[0], fits[0].boxes).total < _GOOD_MISFIT * repeats**2
         if (good and len(fits) > 1) or repeats == 3 or pieces_placed > _MOST_PLACINGS:
             break
-    return settled(fits[0]) if fits else None
+    return polished(fits[0]) if fits else None
 
 
-def _patches(mask: Mask, pitch: float) -> list[Mask]:
+def patches(mask: Mask, pitch: float) -> list[Mask]:
     count, numbers, boxes, _ = cv2.connectedComponentsWithStats(mask.astype(np.uint8), connectivity=4)
     return [numbers == n for n in range(1, count) if boxes[n, cv2.CC_STAT_AREA] > _LEAST_PART_STUDS * pitch**2]
 
 
-def _shared_out(mask: Mask, cores: list[Mask]) -> list[Mask]:
+def piece_patches(view: View) -> list[Mask]:
+    """The parts of a view that its outlines enclose."""
+    return patches(view.own & (view.evidence.solid > _FIRM) & (view.evidence.maps[channels.OUTLINE] < 0.3), view.pitch)
+
+
+def shared_out(mask: Mask, cores: list[Mask]) -> list[Mask]:
     """Each pixel of the mask goes to the nearest core."""
     distances = [cv2.distanceTransform((~core).astype(np.uint8), cv2.DIST_L2, 3) for core in cores]
     return [mask & (np.argmin(distances, axis=0) == number) for number in range(len(cores))]
@@ -84,26 +89,25 @@ def _shared_out(mask: Mask, cores: list[Mask]) -> list[Mask]:
 def _partitions(blob: Blob, whole: Fit) -> Iterator[list[Mask]]:
     """Ways in which the blob may be several clusters that meet only in the picture."""
     maps, pitch = blob.evidence.maps, blob.pitch
-    firm = blob.mask & (blob.evidence.solid > 0.7)
-    pieces = _patches(firm & (maps[channels.OUTLINE] < 0.3), pitch)
+    firm, pieces = blob.mask & (blob.evidence.solid > _FIRM), piece_patches(whole.sights[0].view)
     if len(pieces) < 2 or blob.side_on:
         return
     if blob.from_above:
-        yield _shared_out(blob.mask, pieces)
+        yield shared_out(blob.mask, pieces)
         return
-    parted = _patches(firm & (maps[channels.PARTING] < 0.15), pitch)
+    parted = patches(firm & (maps[channels.PARTING] < 0.15), pitch)
     if len(parted) > 1:
-        yield _shared_out(blob.mask, parted)
+        yield shared_out(blob.mask, parted)
     left = misfit(whole.sights[0], whole.boxes)
     if left.total > _POOR_MISFIT:
-        pieces = _shared_out(blob.mask, pieces)
+        pieces = shared_out(blob.mask, pieces)
         unexplained = np.array([left.where[piece].mean() for piece in pieces])
         poor = [
             piece for piece, share in zip(pieces, unexplained, strict=True) if share > max(0.03, unexplained.min() * 2)
         ]
         if poor:
             rest = np.any(poor, axis=0)
-            yield [blob.mask & ~rest, *_patches(rest, pitch)]
+            yield [blob.mask & ~rest, *patches(rest, pitch)]
 
 
 def _askew(a: Fit, b: Fit) -> bool:
@@ -116,8 +120,8 @@ def _parted(blob: Blob, whole: Fit) -> list[Fit]:
     """`whole` is the blob's best fit as one cluster."""
     best, best_score = [whole], whole.score * (1 if blob.from_above else 1.02)
     for parts in _partitions(blob, whole):
-        fits = [fit for part in parts if (fit := best_fit(blob, part, most_starts=4))]
-        score = sum(fit.score for fit in fits) - _CLUSTER_COST * (len(fits) - 1)
+        fits = [fit for part in parts if (fit := best_fit(whole.sights[0].view.changed(own=part), FEW_STARTS))]
+        score = sum(fit.score for fit in fits) - CLUSTER_COST * (len(fits) - 1)
         # Parts of one cluster, fitted apart, always gain a little; but they agree about the lattice.
         loose = blob.from_above and sum(len(fit.boxes) for fit in fits) < 1.4 * len(fits)
         apart = loose or score > _CLEAR_GAIN * whole.score or all(_askew(a, b) for a, b in combinations(fits, 2))
@@ -135,7 +139,7 @@ def _standing_apart(fit: Fit) -> list[Fit]:
     (sight,) = fit.sights
     members = [[pieces.index(piece) for piece in lump] for lump in lumps]
     owners, view = labels_of(sight, fit.boxes) // FACES, sight.view
-    parts = _shared_out(view.own, [np.isin(owners, boxes) for boxes in members])
+    parts = shared_out(view.own, [np.isin(owners, boxes) for boxes in members])
     return [
         scored([replace(sight, view=view.changed(own=part))], fit.boxes[boxes])
         for boxes, part in zip(members, parts, strict=True)
@@ -143,10 +147,14 @@ def _standing_apart(fit: Fit) -> list[Fit]:
     ]
 
 
+def _view(blob: Blob) -> View:
+    return View(blob.evidence, blob.mask, blob.pitch, blob.rhythm, blob.mat)
+
+
 def clusters_in(eye: Eye, blob: Blob) -> list[Fit]:
-    whole = best_fit(blob)
+    whole = best_fit(_view(blob))
     if whole and not blob.rhythm and abs(np.log(_stretch(whole))) > _WRONG_ZOOM:
         blob = replace(closer_look(eye, blob, _stretch(whole)), mat=blob.mat)
-        whole = best_fit(blob)
+        whole = best_fit(_view(blob))
     fits = _parted(blob, whole) if whole else []
     return [part for fit in fits for part in _standing_apart(fit) if part.score > _LEAST_SCORE]

@@ -1,67 +1,33 @@
 """Joins the clusters of several photos into clusters that explain them all."""
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from itertools import product
 
 import numpy as np
 
-from vision.arrays import Floats, Ints
-from vision.camera import LATTICE_STUDS, turn_about
+from vision.arrays import Ints
+from vision.carving import carved, united
+from vision.clusters import CLUSTER_COST
 from vision.colour import network_odds
-from vision.lattice.misfit import labels_of, misfit
+from vision.lattice.alignment import alignments, seatings
+from vision.lattice.misfit import labels_of
 from vision.lattice.raster import NOTHING
-from vision.lattice.rivals import settled
 from vision.lattice.search import Fit, grown, improved, reposed, scored
+from vision.lattice.settling import is_poor, polished
 from vision.view import Sight
 
-_ALIGNMENTS = 14
 _FINALISTS = 3
 _MOST_REGROWN = 6
+_PROMISING = 0.7
 _COVERED = 0.75
-_POOR_MISFIT = 1.0
+_APART_DOUBT = 0.975  # parts of one cluster, fitted apart, always gain a little
 _FAR_SIDE_BONUS = 0.5  # people are asked to turn the koan half round, so that breaks ties
 _LEAST_AGREEMENT = 0.6  # of the scores that the two had alone
-
-
-def _turned(boxes: Ints, quarters: int) -> Ints:
-    turn = np.rint(turn_about(2, quarters * np.pi / 2)).astype(np.int64)
-    one, other = boxes[:, :3] @ turn.T, boxes[:, 3:] @ turn.T
-    return np.hstack([np.minimum(one, other), np.maximum(one, other)])
-
-
-def _moved(fit: Fit, quarters: int, shift: Ints) -> Fit:
-    back = turn_about(2, -quarters * np.pi / 2)
-    sights = [replace(sight, camera=sight.camera.moved(back, -back @ (shift * LATTICE_STUDS))) for sight in fit.sights]
-    return Fit(_turned(fit.boxes, quarters) + np.tile(shift, 2), tuple(sights), fit.score)
-
-
-def _alignments(first: Fit, second: Fit, likeness: Floats) -> list[Fit]:
-    """`second` in the frames in which its pieces lie most on the like pieces of `first`."""
-    overlaps: Counter[tuple[int, ...]] = Counter()
-    a = first.boxes
-    for quarters in range(4):
-        b = _turned(second.boxes, quarters)
-        i, j = np.nonzero(likeness >= min(0.1, likeness.max()))
-        gaps = a[i] - b[j]
-        shifts = np.unique(np.concatenate([gaps[:, [x, y, 5]] for x, y in product((0, 3), (1, 4))]), axis=0)
-        low = np.maximum(a[None, :, None, :3], b[None, None, :, :3] + shifts[:, None, None])
-        high = np.minimum(a[None, :, None, 3:], b[None, None, :, 3:] + shifts[:, None, None])
-        common = np.maximum(high - low, 0).prod(axis=-1)
-        either = (a[:, 3:] - a[:, :3]).prod(axis=1)[:, None] + (b[:, 3:] - b[:, :3]).prod(axis=1) - common
-        merits = (common / either * (likeness + 0.1)).sum(axis=(1, 2))
-        overlaps.update({(quarters, *shift): merit for shift, merit in zip(shifts.tolist(), merits, strict=True)})
-    return [_moved(second, key[0], np.array(key[1:])) for key, _ in overlaps.most_common(_ALIGNMENTS)]
 
 
 def _merit(fit: Fit) -> float:
     one, other = fit.sights[0].camera.rotation[2, :2], fit.sights[-1].camera.rotation[2, :2]
     return fit.score - _FAR_SIDE_BONUS * float(one @ other)
-
-
-def _is_poor(fit: Fit) -> bool:
-    return max(misfit(sight, fit.boxes).total for sight in fit.sights) > _POOR_MISFIT
 
 
 def _regrown(sights: tuple[Sight, ...], one: Ints, other: Ints) -> Fit | None:
@@ -70,10 +36,18 @@ def _regrown(sights: tuple[Sight, ...], one: Ints, other: Ints) -> Fit | None:
     return improved(grown(reposed(scored(sights, shared))), thorough=False) if len(shared) else None
 
 
+def _seated(first: Fit, second: Fit) -> Iterator[Fit]:
+    """Each fit's boxes in the other's view, for where one view alone was misread too badly to be aligned."""
+    for sight in seatings(first.boxes, second.sights[0]):
+        yield scored([*first.sights, sight], first.boxes)
+    for sight in seatings(second.boxes, first.sights[0]) if len(first.sights) == 1 else ():
+        yield scored([sight, *second.sights], second.boxes)
+
+
 def _joined(first: Fit, second: Fit) -> list[Fit]:
     """Fits to the views of both, best first."""
     trials = []
-    for moved in _alignments(first, second, network_odds(first) @ network_odds(second).T):
+    for moved in alignments(first, second, network_odds(first) @ network_odds(second).T):
         sights = first.sights + moved.sights
         better = max(scored(sights, first.boxes), scored(sights, moved.boxes), key=lambda fit: fit.score)
         trials.append((better, moved.boxes))
@@ -81,10 +55,13 @@ def _joined(first: Fit, second: Fit) -> list[Fit]:
     close = [trial for trial in ranked[1:_FINALISTS] if trial.score > ranked[0].score - 0.15 * abs(ranked[0].score)]
     finalists = [improved(reposed(trial), thorough=False) for trial in (ranked[0], *close)]
     for trial, boxes in trials[:_MOST_REGROWN]:
-        if _is_poor(max(finalists, key=_merit)) and (fit := _regrown(trial.sights, first.boxes, boxes)):
+        if is_poor(max(finalists, key=_merit)) and (fit := _regrown(trial.sights, first.boxes, boxes)):
             finalists.append(fit)
+    if is_poor(leader := max(finalists, key=_merit)):
+        seated = sorted(_seated(first, second), key=_merit, reverse=True)
+        finalists += [improved(fit, thorough=False) for fit in seated[:2] if fit.score > _PROMISING * leader.score]
     best, *rest = sorted(finalists, key=_merit, reverse=True)
-    return [settled(best), *rest]
+    return [polished(best), *rest]
 
 
 def _covers(fit: Fit, stray: Fit) -> bool:
@@ -101,11 +78,10 @@ def _covers(fit: Fit, stray: Fit) -> bool:
     return max(shares, default=0) > _COVERED
 
 
-def fused(known: Sequence[list[Fit]], seen: Sequence[Fit]) -> tuple[list[list[Fit]], bool]:
-    """Adds one more photo's clusters. Each cluster is a list of fits, best first.
+def _matched(known: Sequence[list[Fit]], seen: Sequence[Fit]) -> tuple[list[list[Fit]], bool]:
+    """A cluster with no match may have been hidden before, and joins the rest.
 
-    Also says whether each cluster found its match. A cluster with none may have been hidden before, and joins the
-    rest; but if an earlier one has no match either, the two are likelier one cluster that was changed or misread.
+    But if an earlier one has no match either, the two are likelier one cluster that was changed or misread.
     """
     pairs = []
     for (i, (first, *_)), (j, second) in product(enumerate(known), enumerate(seen)):
@@ -125,3 +101,22 @@ def fused(known: Sequence[list[Fit]], seen: Sequence[Fit]) -> tuple[list[list[Fi
     result += newcomers
     kept = [fits for fits in result if not any(_covers(other, fits[0]) for other, *_ in result)]
     return kept, len(matched) == len(known) == len(seen)
+
+
+def _total(clusters: Sequence[list[Fit]]) -> float:
+    return sum(fits[0].score - CLUSTER_COST for fits in clusters)
+
+
+def fused(known: Sequence[list[Fit]], seen: Sequence[Fit]) -> tuple[list[list[Fit]], bool]:
+    """Adds one more photo's clusters, and says whether each found its match. A cluster is its fits, best first."""
+    if known and seen and len(known) != len(seen):
+        # Clusters that stand apart in one photo may overlap in the other; or one may have been taken for several.
+        bests = [fits[0] for fits in known]
+        if len(seen) < len(known):
+            trials = [(bests, carved(seen, bests)), (united(bests), seen)]
+        else:
+            trials = [(carved(bests, seen), seen), (bests, united(seen))]
+        results = [_matched([[fit] for fit in a], b) for a, b in trials if len(a) == len(b)]
+        if agreed := [clusters for clusters, agree in results if agree]:
+            return max(agreed, key=lambda clusters: _total(clusters) * _APART_DOUBT ** len(clusters)), True
+    return _matched(known, seen)

@@ -1,7 +1,8 @@
 """From photos of a koan to a reading."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 
 import cv2
 import numpy as np
@@ -20,9 +21,11 @@ from vision.fusion import fused
 from vision.lattice.misfit import labels_of
 from vision.lattice.raster import FACES
 from vision.lattice.search import Fit, as_piece
+from vision.lattice.settling import settled
 from vision.on_mat import balanced
 from vision.reading import Doubt, Outline, Reading
 from vision.seams import with_fine_seams
+from vision.threads import side_by_side
 from vision.warm_up import warm_up
 
 _DISAGREEMENT = Doubt(
@@ -52,8 +55,17 @@ def _outlines(fit: Fit, numbers: Sequence[int], photos: Sequence[Picture]) -> It
                 yield Outline(view, number, tuple(map(tuple, points)))
 
 
+@dataclass(frozen=True)
+class Study:
+    """What one photo shows by itself. Readings of several photos are made from these, so one can serve again."""
+
+    photo: Picture
+    clusters: Sequence[Fit]
+    near_miss: bool
+
+
 class Reader:
-    """Building one loads the network and the compiled search, so keep it. It serves one thread at a time."""
+    """Building one loads the network and the compiled search, so keep it."""
 
     def __init__(self, eye: Eye | None = None) -> None:
         self._eye = eye or Network()
@@ -63,16 +75,22 @@ class Reader:
         self, photos: Sequence[Picture], colours: Collection[str] = COLOURS, profile: Profile | None = None
     ) -> Reading:
         """`photos` are RGB views of one koan, `colours` those that it may hold, and `profile` their camera's."""
+        return self.conclude(side_by_side(partial(self.study, profile=profile), photos), colours, profile)
+
+    def study(self, photo: Picture, profile: Profile | None = None) -> Study:
+        mat = profile.mat_in(photo) if profile else find_mat(photo)
+        photo = balanced(photo, mat) if mat else photo.view()  # a photo that is given twice is still two views
+        blobs, near_miss = find_blobs(self._eye, photo, mat)
+        return Study(photo, [fit for blob in blobs for fit in clusters_in(self._eye, blob)], near_miss)
+
+    def conclude(
+        self, studies: Sequence[Study], colours: Collection[str] = COLOURS, profile: Profile | None = None
+    ) -> Reading:
         clusters: list[list[Fit]] = []
-        doubts: list[Doubt] = []
-        mats = [profile.mat_in(photo) if profile else find_mat(photo) for photo in photos]
-        real = tuple(profile.colours.items()) if profile else ()
-        photos = [balanced(photo, mat) if mat else photo for photo, mat in zip(photos, mats, strict=True)]
-        for number, (photo, mat) in enumerate(zip(photos, mats, strict=True)):
-            blobs, near_miss = find_blobs(self._eye, photo, mat)
-            clusters, agree = fused(clusters, [fit for blob in blobs for fit in clusters_in(self._eye, blob)])
-            if near_miss:
-                doubts.append(_NEAR_MISS)
+        doubts = [_NEAR_MISS for study in studies if study.near_miss]
+        real, photos = tuple(profile.colours.items()) if profile else (), [study.photo for study in studies]
+        for number, study in enumerate(studies):
+            clusters, agree = fused(clusters, study.clusters)
             if number and not agree:
                 doubts.append(_DISAGREEMENT)
         if not clusters:
@@ -80,7 +98,7 @@ class Reader:
 
         lumps: list[tuple[Piece, ...]] = []
         outlines: list[Outline] = []
-        clusters = [[with_fine_seams(best), *rest] for best, *rest in clusters]
+        clusters = [[settled(with_fine_seams(best)), *rest] for best, *rest in clusters]
         for fits, odds in zip(clusters, colour_odds([fits[0] for fits in clusters], colours, real), strict=True):
             names = [COLOURS[colour] for colour in odds.argmax(axis=1)]
             pieces = list(map(as_piece, fits[0].boxes.tolist(), names))

@@ -11,8 +11,8 @@ from vision.arrays import Floats, Ints
 from vision.camera import LATTICE_STUDS
 from vision.lattice.misfit import drawn_edges, labels_of
 from vision.lattice.raster import FACES, NOTHING
-from vision.lattice.rivals import settled
 from vision.lattice.search import Fit, scored
+from vision.lattice.settling import polished
 from vision.view import Sight
 
 _ZOOM = 6  # pixels to each of the evidence's
@@ -81,4 +81,4 @@ def with_fine_seams(fit: Fit) -> Fit:
     sights = [_with_seams(sight, fit.boxes) for sight in fit.sights]
     if all(new is old for new, old in zip(sights, fit.sights, strict=True)):
         return fit
-    return settled(scored(sights, fit.boxes))
+    return polished(scored(sights, fit.boxes))

@@ -7,7 +7,7 @@ from vision.arrays import Floats, Ints, compiled, inlined
 
 _PIECE = 0.5
 _PLATE = 0.5
-_BY_LENGTH = {1: 0.05, 2: 0.05, 3: 0.25, 4: 0.2, 5: 0.7, 6: 0.45, 8: 0.65, 10: 0.85, 12: 1.1, 16: 1.4}
+_BY_LENGTH = {1: 0.05, 2: 0.05, 3: 0.25, 4: 0.2, 5: 0.7, 6: 0.33, 8: 0.45, 10: 0.62, 12: 0.8, 16: 1.0}
 _BY_WIDTH = {1: 0.03, 2: 0.0, 4: 0.4}
 _APART = 4.0  # for each further lump that touches nothing
 _AFLOAT = 2.0  # for each stack that does not reach the table

@@ -7,11 +7,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from referee.koan import at_origin, quarter_turns
-from vision.lattice.search import Fit, as_piece, improved, merged, rebuilt, reposed, scored
+from vision.lattice.search import Fit, as_piece, rearranged, rebuilt, reposed, scored
 
 _REPOSED_RIVALS = 5
 _TILT_DOUBT = 0.04  # of the score: a wrong tilt errs in every piece at once, so its evidence does not add up
-_SMALL = 5  # in a larger koan, one piece hardly moves the camera
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,7 @@ def _alike(one: Fit, other: Fit) -> bool:
     return one.key == other.key or sorted(at_origin(ours)) in map(sorted, quarter_turns(theirs))
 
 
-def _other_depths(fit: Fit) -> Iterator[Fit]:
+def other_depths(fit: Fit) -> Iterator[Fit]:
     """A wall made one stud thinner or thicker all over. Seen from low down, only the cameras' tilt would differ."""
     low, depths = fit.boxes[:, :2].min(axis=0), fit.boxes[:, 3:5].max(axis=0) - fit.boxes[:, :2].min(axis=0)
     axis = int(depths.argmin())
@@ -64,23 +63,10 @@ def rivals(fit: Fit, runners_up: Sequence[Fit] = ()) -> list[Rival]:
     if fit not in _EDITED:
         _EDITED[fit] = _edited(fit)
     found = list(_EDITED[fit])
-    depths = [replace(other, score=other.score + _TILT_DOUBT * fit.score) for other in _other_depths(fit)]
-    for other in (*runners_up, *merged(fit), *depths):
+    depths = [replace(other, score=other.score + _TILT_DOUBT * fit.score) for other in other_depths(fit)]
+    for other in (*runners_up, *rearranged(fit), *depths):
         lacking = [box for box, cells in enumerate(fit.boxes.tolist()) if tuple(cells) not in other.key]
         if lacking and not _alike(other, fit):
             found.append(Rival(lacking[0], fit.score - other.score, other))
     nearest = {rival.box: rival for rival in sorted(found, key=lambda rival: -rival.margin)}
     return sorted(nearest.values(), key=lambda rival: rival.margin)
-
-
-def settled(fit: Fit) -> Fit:
-    """The fit after a thorough search, unless a rival does better once its camera suits it."""
-    fit = reposed(improved(fit))
-    if (other := max(_other_depths(fit), key=lambda other: other.score, default=fit)).score > fit.score:
-        fit = reposed(improved(other, thorough=False))
-    for _ in range(2 if len(fit.boxes) <= _SMALL else 0):
-        nearest = rivals(fit)[:1]
-        if not nearest or nearest[0].margin > 0:
-            break
-        fit = reposed(improved(nearest[0].fit, thorough=False))
-    return fit

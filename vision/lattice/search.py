@@ -7,9 +7,9 @@ from itertools import combinations
 
 import numpy as np
 
-from referee.catalogue import BRICK, PLATE
 from referee.koan import Piece, overlapping, touching
 from vision.arrays import Floats, Ints
+from vision.lattice.edits import mergers, moved_borders, resizings, sliced, splits
 from vision.lattice.misfit import labels_of, suspects
 from vision.lattice.pose import refitted
 from vision.lattice.prior import SHAPE_COSTS, add_colours, subtract_costs
@@ -25,10 +25,6 @@ _MOST_MOVES = (24, 90)  # of a quick search, and of a thorough one
 _FEW = 6
 _MUCH_STUDS = 4.0
 _BETTER = 1e-3
-_RESIZINGS = np.array(
-    [step * np.eye(6, dtype=int)[side] for side in range(6) for step in (-2, -1, 1, 2)]
-    + [step * np.tile(np.eye(3, dtype=int)[axis], 2) for axis in range(2) for step in (-1, 1)]
-)
 
 Move = tuple[tuple[int, ...], ...]  # the boxes to take out
 
@@ -82,7 +78,9 @@ def _ranked(sights: Sequence[Sight], kept: Ints, additions: Ints, count: int) ->
 
 def extended(sights: Sequence[Sight], kept: Ints, region: Ints, contacts: Ints, count: int) -> list[Fit]:
     """The best few ways to add one box."""
-    return _ranked(sights, kept, propose(sights, kept, region, contacts, _SHORTLIST)[0][:, None], count)
+    boxes, gains = propose(sights, kept, region, contacts, _SHORTLIST)
+    best = gains.max(initial=-np.inf)
+    return _ranked(sights, kept, boxes[gains >= best - 0.5 * abs(best) - 1, None], count)
 
 
 def _much_left(fit: Fit) -> bool:
@@ -103,52 +101,25 @@ def grown(fit: Fit, region: Ints | None = None) -> Fit:
     return fit
 
 
-def _splits(box: Ints) -> Ints:
-    """Every way to cut a box in two, and a brick's height given to one or two plates."""
-    pairs = []
-    for axis in range(2):
-        for cut in range(box[axis] + 1, box[axis + 3]):
-            pair = np.array([box, box])
-            pair[0, axis + 3] = pair[1, axis] = cut
-            pairs.append(pair)
-    if box[5] - box[2] == BRICK:
-        for z in (box[2], box[2] + PLATE):
-            pairs.append(np.array([[*box[:2], level, *box[3:5], level + PLATE] for level in (z, z + PLATE)]))
-    return np.array(pairs, np.int64).reshape(-1, 2, 6)
-
-
-def _resizings(box: Ints) -> Ints:
-    """One side moved, or the whole box: rivals that the rough ranking cannot tell apart when they are hidden."""
-    return np.asarray(box + _RESIZINGS)[:, None]
-
-
 def rebuilt(fit: Fit, taken: Sequence[int], effort: int = 2) -> Iterator[Fit]:
     """Other ways to fill the place of some pieces."""
     sights, kept, gone = fit.sights, np.delete(fit.boxes, taken, axis=0), fit.boxes[list(taken)]
     region = around(gone, 3, 1.6)
     if len(kept):
         yield scored(sights, kept)
-    yield from _ranked(sights, kept, np.concatenate([_splits(box) for box in gone]), 1)
+    yield from _ranked(sights, kept, np.concatenate([splits(box) for box in gone]), 1)
     if len(taken) == 1:
-        yield from _ranked(sights, kept, _resizings(gone[0]), 2)
+        yield from _ranked(sights, kept, resizings(gone[0]), 2)
+        yield from _ranked(sights, kept, sliced(gone[0])[None], 1)
     options = extended(sights, kept, region, halos(kept) if len(kept) else gone, 3)
     for option in [option for option in options if option.key != fit.key][:effort]:
         yield grown(option, region)
 
 
-def merged(fit: Fit) -> Iterator[Fit]:
-    """One box in place of all those that lie between two of them."""
-    boxes = fit.boxes
-    first, second = np.triu_indices(len(boxes), 1)
-    spans = np.hstack(
-        [np.minimum(boxes[first, :3], boxes[second, :3]), np.maximum(boxes[first, 3:], boxes[second, 3:])]
-    )
-    for span in np.unique(spans, axis=0):
-        size = span[3:] - span[:3]
-        if (size < SHAPE_COSTS.shape).all() and np.isfinite(SHAPE_COSTS[tuple(size)]):
-            common = np.maximum(np.minimum(boxes[:, 3:], span[3:]) - np.maximum(boxes[:, :3], span[:3]), 0).prod(axis=1)
-            if common.sum() >= 0.6 * size.prod():
-                yield scored(fit.sights, np.vstack([boxes[common == 0], span]))
+def rearranged(fit: Fit) -> Iterator[Fit]:
+    """Changes to several boxes at once, which no rebuilding of one would find."""
+    for kept, new in (*mergers(fit.boxes), *moved_borders(fit.boxes)):
+        yield from _ranked(fit.sights, kept, new[None], 1)
 
 
 def _moves(fit: Fit, thorough: bool) -> list[Move]:
@@ -186,7 +157,7 @@ def improved(fit: Fit, thorough: bool = True) -> Fit:
                 near = as_piece(around(np.array(list(best.key ^ fit.key)), 1, 0.4).tolist())
                 settled = {done for done in settled if not any(overlapping(near, as_piece(box)) for box in done)}
                 fit = reposed(best, (0.25,))
-        while (best := _best(merged(fit), fit)) is not fit:
+        while (best := _best(rearranged(fit), fit)) is not fit:
             fit = best
         fit = grown(fit)
         if fit.key == start.key:

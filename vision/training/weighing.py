@@ -16,7 +16,7 @@ from vision.evidence import EVERY_WAY, UPRIGHT, Eye
 from vision.lattice.misfit import drawn_edges, labels_of
 from vision.lattice.prior import SHAPE_COSTS, add_colours, subtract_costs
 from vision.lattice.scoring import TALLIES, add_scores, canvas_of
-from vision.lattice.search import Fit, improved, merged, rebuilt, reposed, scored
+from vision.lattice.search import Fit, improved, rearranged, rebuilt, reposed, scored
 from vision.training.portraits import random_sitting, staged
 from vision.training.scene import Scene
 from vision.training.sensor import photographed
@@ -87,7 +87,7 @@ def contest(eye: Eye, seed: int) -> Floats | None:
     if not (sights := [sight for sight in seen if sight]):
         return None
     truth = reposed(scored(sights, boxes))
-    found = [improved(truth, thorough=False), improved(truth), *merged(truth)]
+    found = [improved(truth, thorough=False), improved(truth), *rearranged(truth)]
     found += [other for box in range(len(boxes)) for other in rebuilt(truth, [box])]
     edges = [cv2.dilate(drawn_edges(labels_of(s, boxes)).astype(np.uint8), np.ones((2, 2))) for s in truth.sights]
 

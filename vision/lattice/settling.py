@@ -1,0 +1,81 @@
+"""The last and dearest steps of the search, which get a fit out of a dead end."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from referee.koan import touching
+from vision.arrays import Ints
+from vision.lattice.misfit import labels_of, misfit
+from vision.lattice.proposals import around, halos
+from vision.lattice.raster import FACES
+from vision.lattice.rivals import other_depths, rivals
+from vision.lattice.search import Fit, as_piece, extended, improved, reposed, scored
+
+_POOR_MISFIT = 1.0
+_ROUNDS = 3
+_BEAM, _SETBACK = 3, 4.0
+_UNCOVERED_STUDS = 0.8
+_CLEARINGS, _MOST_CLEARED = 3, 5
+_BETTER, _NEAR = 0.05, 1.0
+
+
+def _score(fit: Fit) -> float:
+    return fit.score
+
+
+def is_poor(fit: Fit) -> bool:
+    return max(misfit(sight, fit.boxes).total for sight in fit.sights) > _POOR_MISFIT
+
+
+def polished(fit: Fit) -> Fit:
+    """After a thorough search, and at its other depth if it is a wall that does better so."""
+    fit = reposed(improved(fit))
+    other = max(other_depths(fit), key=_score, default=fit)
+    return reposed(improved(other, thorough=False)) if other.score > fit.score else fit
+
+
+def _refilled(fit: Fit, region: Ints) -> Fit:
+    """Grown along several paths at once, as the largest box is often not the right one to begin with."""
+    beam, idle_steps = [fit], 0
+    while beam and idle_steps < 2:  # the first of two plates may not pay alone
+        steps = {
+            step.key: step
+            for each in beam
+            for step in extended(each.sights, each.boxes, region, halos(each.boxes), _BEAM)
+            if step.score > each.score - _SETBACK
+        }
+        beam = sorted(steps.values(), key=_score, reverse=True)[:_BEAM]
+        fit, idle_steps = (beam[0], 0) if beam and beam[0].score > fit.score else (fit, idle_steps + 1)
+    return fit
+
+
+def _cleared(fit: Fit, doubted: list[int]) -> Iterator[Fit]:
+    """The fit with the pieces round its worst or doubted spots taken out together, and built anew."""
+    blame, pieces = np.zeros(len(fit.boxes)), list(map(as_piece, fit.boxes.tolist()))
+    for sight in fit.sights:
+        owners = labels_of(sight, fit.boxes)[misfit(sight, fit.boxes).where] // FACES + 1
+        blame += np.bincount(owners, minlength=len(blame) + 1)[1:]
+    worst = np.argsort(-blame).tolist()
+    if any(misfit(s, fit.boxes).uncovered.sum() > _UNCOVERED_STUDS * s.view.pitch**2 for s in fit.sights):
+        yield reposed(_refilled(fit, around(fit.boxes, 3, 1.6)))
+    spots = [*doubted[:2], *(worst[:_CLEARINGS] if is_poor(fit) else ())]
+    near = ([a, *(b for b in worst if a != b and touching(pieces[a], pieces[b]))] for a in spots)
+    for taken in {tuple(sorted(boxes[: min(_MOST_CLEARED, len(pieces) - 1)])) for boxes in near} - {()}:
+        rest = reposed(scored(fit.sights, np.delete(fit.boxes, taken, axis=0)))
+        yield reposed(_refilled(rest, around(fit.boxes[list(taken)], 3, 1.6)))
+
+
+def settled(fit: Fit) -> Fit:
+    """A polished fit, unless a rival does better once its cameras suit it, or a poor part is better built anew."""
+    for _ in range(_ROUNDS):
+        near = [rival for rival in rivals(fit) if rival.margin < _NEAR]
+        others = [rival.fit for rival in near[:1] if rival.margin < -_BETTER]
+        if not others and len(fit.sights) > 1:
+            anew = {other.key: other for other in _cleared(fit, [rival.box for rival in near])}
+            others = [improved(other, thorough=False) for key, other in anew.items() if key != fit.key]
+        best = max(others, key=_score, default=fit)
+        if best.score < fit.score + _BETTER or best.key == fit.key:
+            break
+        fit = reposed(improved(best, thorough=False))
+    return fit
