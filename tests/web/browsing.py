@@ -46,6 +46,8 @@ class Tab:
 
     def tap(self, *names):
         for name in names:
+            # Playwright would wait for this by itself, but by backing off for up to half a second more.
+            self.page.wait_for_function("() => !document.querySelector('.settling')", polling=10)
             self.button(name).click()
         return self
 
@@ -60,7 +62,7 @@ class Tab:
 
     def type_on_screen(self, text):
         for letter in text:
-            self.front.locator(".keyboard").get_by_role("button", name=letter.strip() or "space", exact=True).click()
+            self.page.click(f'.key:text-is("{letter.strip() or "space"}")')
         return self
 
     def photograph(self, button, file):
@@ -68,6 +70,15 @@ class Tab:
             with self.page.expect_file_chooser() as chooser:
                 self.tap(button)
             chooser.value.set_files(file)
+        return self
+
+    def drop(self, photo):
+        script = """(bytes) => {
+            const dataTransfer = new DataTransfer();
+            dataTransfer.items.add(new File([new Uint8Array(bytes)], "koan.jpg"));
+            dispatchEvent(new DragEvent("drop", { dataTransfer }));
+        }"""
+        self.page.evaluate(script, list(photo))
         return self
 
     def photograph_both_sides(self, name, button="Photograph it"):

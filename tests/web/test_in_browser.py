@@ -98,6 +98,7 @@ def test_one_player_beats_the_house(real_cafe, tabs):
     rule = real_cafe.venue.tables[1].game.round.secrets.rule.reading
     phone.tap("Guess the rule").type("it has to quack").sees("quack")
     expect(phone.button("Guess")).to_have_count(0)
+    phone.tap("Close", "Guess the rule").sees("quack")
     phone.type(rule).tap("Guess").sees("Ana wins!", "No counter-example from this box")
 
 
@@ -139,6 +140,29 @@ def test_one_phone_just_judges_mends_and_catches_up(cafe, tabs):
     phone.sees("Put a black stone by koan 2")
 
 
+def test_a_misread_koan_is_mended_from_its_photo_and_then_from_its_stone(cafe, tabs):
+    ana, *_ = cafe.opened()
+    cafe.reader.will_see(wall(4, 3), spots=[(0.5, 0.4), (0.5, 0.6)])
+    kiosk = tabs.kiosk(cafe).sees("Ben's turn")
+    busy = {"status": 429, "headers": {"retry-after": "1"}, "json": {"detail": "Too many requests."}}
+    kiosk.page.route("**/photos?*", lambda route: route.fulfill(**busy), times=1)
+    kiosk.drop(jpeg()).page.locator(".photo polygon").last.click()
+    kiosk.tap("blue", "Master").sees("Put a black stone by koan 3")
+    kiosk.tap("Misread?", "1 red 2x3", "2x4 brick", "Over to Ana").sees("Then Ana judges it", "Mend")
+    ana.do("rejudge")
+    kiosk.sees("Put a white stone by koan 3")
+    assert cafe.kiosk.round["koans"][2]["summary"] == "2 pieces: red 2x4 brick, blue 2x4 brick"
+
+
+def test_a_long_shelf_keeps_its_early_koans_a_tap_away(cafe, tabs):
+    ana = cafe.join("Ana").do("start", mode="judge").say("set_rule", LONG_BRICKS).until("build")
+    for _ in range(25):
+        ana.enter(4).do("call_master")
+    kiosk = tabs.kiosk(cafe).sees("All 25")
+    expect(kiosk.page.locator(".tile")).to_have_count(24)
+    kiosk.tap("All 25", "Koan 1,").sees("Koan 1 is white", "red 2x4 brick")
+
+
 def test_names_and_guesses_stay_text_and_a_double_tap_acts_once(cafe, tabs):
     name, words = "<img src=x>", "<script>alert(1)</script>"
     cafe.join(name).do("start", mode="judge").say("set_rule", LONG_BRICKS).until("build")
@@ -155,7 +179,7 @@ def test_a_koan_is_entered_and_called_by_keyboard_alone(cafe, tabs):
     kiosk = tabs.kiosk(cafe).sees("Ben's turn")
 
     def press(name):
-        target = kiosk.button(name)
+        target = kiosk.button(name).element_handle()
         for _ in range(60):
             if target.evaluate("button => button === document.activeElement"):
                 return kiosk.page.keyboard.press("Enter")
@@ -166,6 +190,15 @@ def test_a_koan_is_entered_and_called_by_keyboard_alone(cafe, tabs):
         press(name)
     expect(kiosk.page.locator("[aria-live]").first).to_contain_text("Put a white stone by koan 3")
     expect(kiosk.button("Koan 3, white. 1 piece: blue 2x4 brick")).to_be_visible()
+
+
+def test_the_focus_stays_on_done_when_the_editor_gains_its_tools(cafe, tabs):
+    cafe.opened()
+    kiosk = tabs.kiosk(cafe).tap("By hand")
+    kiosk.button("Done").focus()
+    cafe.kiosk.do("mend", mend={"kind": "add", "colour": "red", "shape": [2, 4, 3], "piece": None})
+    expect(kiosk.button("Remove the piece")).to_be_visible()
+    expect(kiosk.button("Done")).to_be_focused()
 
 
 def test_an_idle_kiosk_offers_an_easy_round_and_a_dead_phone_is_replaced(cafe, tabs):

@@ -1,5 +1,7 @@
 // Requests to the server.
 
+const RETRY_MS = 700;
+
 export class ApiError extends Error {
   constructor(message, status) {
     super(message);
@@ -18,20 +20,18 @@ export const SLOW = { seconds: 120 };
 /** A Blob is sent as it is, and any other body as JSON. `tries` above 1 is for requests that act only once. */
 export async function request(url, { method = "GET", body, headers = {}, tries = 1, seconds = 15 } = {}) {
   const json = body !== undefined && !(body instanceof Blob);
-  let response;
-  try {
-    response = await fetch(url, {
-      method,
-      headers: json ? { "content-type": "application/json", ...headers } : headers,
-      body: json ? JSON.stringify(body) : body,
-      signal: AbortSignal.timeout?.(seconds * 1000),
-    });
-  } catch {
-    if (tries <= 1) throw new ApiError("The referee cannot be reached. Check the Wi-Fi, and try again.", 0);
-    await pause(700);
+  const response = await fetch(url, {
+    method,
+    headers: json ? { "content-type": "application/json", ...headers } : headers,
+    body: json ? JSON.stringify(body) : body,
+    signal: AbortSignal.timeout?.(seconds * 1000),
+  }).catch(() => null);
+  if (response?.ok) return response;
+  if (tries > 1 && (!response || response.headers.get("retry-after") === "1")) {
+    await pause(RETRY_MS);
     return request(url, { method, body, headers, tries: tries - 1, seconds });
   }
-  if (response.ok) return response;
+  if (!response) throw new ApiError("The referee cannot be reached. Check the Wi-Fi, and try again.", 0);
   const problem = await response.json().catch(() => ({ detail: response.statusText }));
   throw new ApiError(problem.detail, response.status);
 }

@@ -8,6 +8,9 @@ import { attempt, openSheet } from "./page.js";
 import { photoUrl, picture, turnable } from "./pictures.js";
 import { button, capital, note, row, stone } from "./widgets.js";
 
+/** A shelf shows this many. Redrawing hundreds at every update would slow a phone down. */
+const LATEST = 24;
+
 function tile(koan, onpick, { pressed, withStone } = {}) {
   const { number, standing, summary } = koan;
   return h(
@@ -33,8 +36,23 @@ export const koanGrid = (koans, onpick, chosen) =>
     koans.map((koan) => tile(koan, onpick, { pressed: chosen?.has(koan.number), withStone: true })),
   );
 
+const latestFirst = (colour) =>
+  round()
+    .koans.filter((koan) => koan.stone === colour)
+    .reverse();
+
+function openShelf(colour) {
+  const { number } = round();
+  openSheet({
+    title: `Every ${colour} koan`,
+    kind: "full",
+    while: () => game.table?.round?.number === number,
+    body: () => koanGrid(latestFirst(colour), openKoan),
+  });
+}
+
 export function board() {
-  const shelves = ["white", "black"].map((colour) => [colour, round().koans.filter((koan) => koan.stone === colour)]);
+  const shelves = ["white", "black"].map((colour) => [colour, latestFirst(colour)]);
   const most = Math.max(...shelves.map(([, koans]) => koans.length));
   return h(
     ".board",
@@ -46,7 +64,8 @@ export function board() {
         h("h2", stone(colour), colour === "white" ? "Follows the rule" : "Does not"),
         h(
           ".tiles",
-          koans.reverse().map((koan) => tile(koan, openKoan)),
+          koans.slice(0, LATEST).map((koan) => tile(koan, openKoan)),
+          koans.length > LATEST && button(`All ${koans.length}`, () => openShelf(colour), "small all"),
         ),
       ),
     ),

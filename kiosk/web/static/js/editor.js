@@ -1,8 +1,8 @@
 // Mends a reading, or enters a whole koan by hand: tap a piece, then what is wrong with it.
 
-import { calls } from "./calls.js";
+import { calls, marking } from "./calls.js";
 import { h } from "./dom.js";
-import { act, can, game, round } from "./game.js";
+import { act, can, game, nameOf, round } from "./game.js";
 import { closeSheet, closeSheets, openSheet, render } from "./page.js";
 import { overlaid, photoFrame, tappablePicture, turnButton } from "./pictures.js";
 import { allColours, colourChips, sameShape, shapeGroups, swatch } from "./pieces.js";
@@ -18,6 +18,10 @@ export async function correct(koan, piece) {
   closeSheets();
   if (round().draft?.code) openEditor(piece);
 }
+
+/** Only the Master judges a correction. Without this, a student's one button would be Cancel. */
+const handOver = () =>
+  round().correction && !marking() && button(`Over to ${nameOf(round().master)}`, closeSheet, "primary");
 
 export function openEditor(first) {
   let selected = first ?? round().draft?.doubts.find((doubt) => doubt.piece !== null)?.piece ?? Infinity;
@@ -139,7 +143,7 @@ export function openEditor(first) {
           can("keep_photo") &&
           row(button("Not plain bricks? Keep it as a photo", keepPhoto, "small quiet")),
       ),
-      h(".row.actions", calls()),
+      h(".row.actions", piece && handOver(), calls()),
       h("p.unseen", { role: "status" }, piece && draft.summary),
     );
   }

@@ -107,6 +107,8 @@ function drawSheet(sheet) {
     closeSheet();
   };
   const onclick = (event) => event.target.localName === "dialog" && !settling && closeSheet();
+  const closer = sheet.closer ? button(sheet.closer, closeSheet, "small") : iconButton("close", "Close", closeSheet);
+  closer.dataset.key = "closer"; // or it would turn into a tool that comes before it, under the focus
   return h(
     "dialog.sheet",
     { "data-key": sheet.key, class: sheet.kind, "aria-labelledby": "sheet-title", oncancel, onclick },
@@ -116,7 +118,7 @@ function drawSheet(sheet) {
         "header",
         h("h2", { id: "sheet-title", tabindex: -1 }, sheet.title.call?.() ?? sheet.title),
         sheet.tools?.(),
-        sheet.closer ? button(sheet.closer, closeSheet, "small") : iconButton("close", "Close", closeSheet),
+        closer,
       ),
       h(".sheet-body", sheet.body()),
     ),

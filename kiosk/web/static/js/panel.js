@@ -134,7 +134,7 @@ function tallying() {
   const tick = (seat) => toggle(nameOf(seat), right.has(seat), () => (flip(right, seat), render()));
   return {
     tools: row(round().uncounted.map(tick)),
-    actions: offer("tally", right.size ? "Give the green stones" : "Nobody was right", "primary", {
+    actions: offer("tally", right.size ? "Give the green stones" : "None of these was right", "primary", {
       right: [...right],
     }),
   };

@@ -9,8 +9,7 @@ const ICONS = {
   camera: "M3 8h4l2-3h6l2 3h4v11H3zM12 9.5a3.5 3.5 0 1 0 0 7a3.5 3.5 0 1 0 0-7",
   eye: "M2 12q10-13 20 0q-10 13-20 0M12 9a3 3 0 1 0 0 6a3 3 0 1 0 0-6",
   turn: "M19 12a7 7 0 1 1-3-5.7M17 2v5h-5",
-  around:
-    "M16 8.5c3 .7 5 2 5 3.5c0 2.2-4 4-9 4M8 8.5c-3 .7-5 2-5 3.5c0 1.3 1.5 2.5 4 3.3M15 12.5L11.5 16l3.5 3.5M12 4v7",
+  around: "M16.5 15.5c3.3-.8 5.5-2.5 5.5-4.5c0-2.8-4.5-5-10-5S2 8.2 2 11c0 2.7 4.2 4.9 9.5 5M8.5 12l4 4l-4 4",
   bin: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
   up: "M12 20V5M6 11l6-6l6 6",
   down: "M12 4v15M6 13l6 6l6-6",
@@ -43,8 +42,7 @@ export const field = (label, ...children) =>
 
 export const note = (...children) => h("p.note", children);
 
-export const pinHelp = () =>
-  note("The server prints the PIN when it starts, until you choose your own. Forgotten it? Run “koan pin” there.");
+export const pinHelp = () => note("The server printed the PIN at its first start. Forgotten it? Run “koan pin” there.");
 
 export const waiting = (label) => h(".waiting", h("span.ripple", { "aria-hidden": true }), label && note(label));
 

@@ -13,7 +13,7 @@ const choice = (title, text, onclick, kind = "") =>
   button([title && h("span.label", title), h("span", text)], onclick, `choice ${kind}`);
 
 /** `onagree(text, reading)` is called with a null reading for "by hand". */
-function composer({ label, verb, byHand, onagree }) {
+function composer({ label, text = "", verb, byHand, onagree }) {
   let [heard, timer] = [null, null];
   const line = new TextLine({
     label,
@@ -63,17 +63,23 @@ function composer({ label, verb, byHand, onagree }) {
     );
   }
 
+  line.text = text;
   listen();
   return { line, answers };
 }
 
+/** People close the sheet to look at the koans again, so its words are kept until a guess is made or the turn ends. */
+let unsent = {};
+
 export function openGuess() {
-  const { mode, free } = round();
+  const { mode, free, number, turn, guesses } = round();
+  const moment = [game.table.code, number, turn, guesses.length].join();
   const candidates = game.table.phase === "guess" ? [] : game.you.acts_for;
   const asks = candidates.length > (mode === "judge" && !candidates.includes(game.you.seat) ? 0 : 1);
   let seat = null;
   const { line, answers } = composer({
     label: "Your guess",
+    text: unsent.moment === moment ? unsent.text : "",
     verb: () => (free || mode === "judge" ? "Guess" : "Guess, for a green stone"),
     byHand: mode !== "house" && "Skip the referee: let the Master answer it",
     onagree: async (text, reading) => (await act("guess", { text, reading, seat })) && can("guess") && closeSheet(),
@@ -84,6 +90,7 @@ export function openGuess() {
     title: "A koan is white when…",
     kind: "full typing",
     while: () => Boolean(game.you) && can("guess"),
+    onclose: () => (unsent = { moment, text: line.text }),
     body: () => [line.input(), h(".scroll", answers(), asks && field("Whose?", candidates.map(pick))), line.keyboard()],
   });
 }

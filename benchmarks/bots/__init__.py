@@ -1,0 +1,1 @@
+"""Bots that play through the API, and a server for them that can be killed and starved."""
