@@ -49,7 +49,7 @@ def koan_from_dict(data: object, colours: Collection[str] = COLOURS) -> Koan:
     """Raises `KoanFileError` for a wrong form, and `ImpossibleKoanError` for pieces that cannot be built."""
     try:
         record = msgspec.convert(data, _KoanRecord, strict=False)  # spreadsheets write 2 as "2" or 2.0
-    except msgspec.ValidationError as error:
+    except (msgspec.ValidationError, UnicodeEncodeError) as error:  # the latter for half of a character
         raise KoanFileError(f"not a koan: {error}") from None
     if sum(p.dx * p.dy for p in record.bricks) > MAX_STUDS:
         raise KoanFileError(f"a koan may have at most {MAX_STUDS} studs")

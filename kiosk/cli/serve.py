@@ -57,7 +57,10 @@ def command(
             ledger = stack.enter_context(closing(Ledger(data / DATABASE)))
             venue = Venue(ledger, reader_pool(), solver_pool(), host=host, recovery=recovery)
             if source:
-                _add_camera(venue, stack.enter_context(chosen_camera(source, mains)), data, hands_free)
+                camera = chosen_camera(source, mains)
+                _add_camera(venue, camera, data, hands_free)
+                # Only now: OpenCV changes sys.path while it is imported, and the camera's process would copy that.
+                stack.enter_context(camera)
             if buttons:
                 venue.duties.append(partial(run_panel, venue))
             if name := os.environ.get("KOAN_WIFI_NAME"):
@@ -111,6 +114,6 @@ def _greet(venue: Venue, port: int, data: Path) -> None:
     addresses = addresses_for_phones(venue.host)
     click.echo(f"Kiosk     http://{here}:{port}/kiosk   <- open this in a browser")
     click.echo(f"Phones    {'scan the QR code on the kiosk' if addresses else 'cannot join: not on a network'}")
-    pin = venue.settings.pin or "as you chose it; `koan pin` makes a new one"
+    pin = f"{venue.settings.pin}   <- shown only this once" if venue.settings.pin else "unchanged; `koan pin` resets it"
     click.echo(f"Settings  http://{here}:{port}/owner   PIN {pin}")
     click.echo(f"Data      {data}")

@@ -1,37 +1,39 @@
-"""The owner's PIN. One that was made up lies in a file, to be printed; one that the owner chose is kept only hashed."""
+"""The owner's PIN, of which only a salted hash is kept. It has its own file, which no restore or repair changes."""
 
 import hashlib
-import re
 import secrets
 from pathlib import Path
 
 from kiosk.storage.folder import disk_errors
-from referee.files import write_whole
+from referee.files import read_at_most, write_whole
 
 PIN_PATTERN = r"^[0-9]{6,12}$"
-_FILE = "pin.txt"
+_FILE = "pin.hash"
+_SALT_BYTES, _HASH_BYTES = 16, 32
 
 
-def printed_pin(data: Path) -> str | None:
+def stored_pin(data: Path) -> bytes | None:
+    """The salt and the hash; None if there is no PIN, or its file is spoilt."""
     try:
-        pin = (data / _FILE).read_text(encoding="ascii")
+        stored = read_at_most(data / _FILE, _SALT_BYTES + _HASH_BYTES)
     except (OSError, ValueError):
         return None
-    return pin if re.fullmatch(PIN_PATTERN, pin) else None
+    return stored if len(stored) == _SALT_BYTES + _HASH_BYTES else None
 
 
-def save_printed_pin(data: Path, pin: str | None) -> None:
+def store_pin(data: Path, pin: str) -> None:
     with disk_errors(f"cannot write {data / _FILE}"):
-        if pin is None:
-            (data / _FILE).unlink(missing_ok=True)
-        else:
-            write_whole(data / _FILE, pin.encode(), mode=0o600)
+        write_whole(data / _FILE, _hashed(pin, secrets.token_bytes(_SALT_BYTES)), mode=0o600)
 
 
 def make_up_pin(data: Path) -> str:
-    save_printed_pin(data, pin := f"{secrets.randbelow(10**6):06}")
+    store_pin(data, pin := f"{secrets.randbelow(10**6):06}")
     return pin
 
 
-def hashed(pin: str, salt: str) -> str:
-    return hashlib.scrypt(pin.encode(), salt=salt.encode(), n=2**14, r=8, p=1, dklen=32).hex()
+def is_pin(given: str, stored: bytes) -> bool:
+    return secrets.compare_digest(_hashed(given, stored[:_SALT_BYTES]), stored)
+
+
+def _hashed(pin: str, salt: bytes) -> bytes:
+    return salt + hashlib.scrypt(pin.encode(), salt=salt, n=2**14, r=8, p=1, dklen=_HASH_BYTES)

@@ -9,7 +9,6 @@ from cachetools import TTLCache
 from fastapi import Depends, Header, HTTPException, Path, Request, Response
 
 from kiosk.web.origins import address_of, is_local
-from kiosk.web.settings import same_secret
 from kiosk.web.table import Table
 from kiosk.web.venue import MAX_TABLES, Venue
 from referee.game.values import KIOSK, Actor, player
@@ -93,7 +92,8 @@ async def phone_screen(request: Request, venue: TheVenue) -> Screen:
 
 async def kiosk_table(request: Request, venue: TheVenue, table: TableNumber) -> int:
     """The server's own screen is a kiosk. Any other needs a pass from the owner."""
-    if is_local(request) or same_secret(request.cookies.get(KIOSK_COOKIE, ""), venue.settings.kiosk_pass(table)):
+    shown = request.cookies.get(KIOSK_COOKIE, "").encode()
+    if is_local(request) or secrets.compare_digest(shown, venue.settings.kiosk_pass(table).encode()):
         return table
     raise HTTPException(401, "This screen needs the owner's PIN to become a kiosk.")
 

@@ -2,11 +2,12 @@
 
 import json
 from base64 import b64encode
-from collections.abc import Callable
-from io import BytesIO
+from collections.abc import Callable, Iterable, Iterator
+from io import BufferedIOBase
 from zipfile import ZipFile
 
 from fastapi import HTTPException, Response
+from fastapi.responses import StreamingResponse
 from pydantic_core import to_json
 
 from kiosk.web.public_view import Json
@@ -16,6 +17,20 @@ from referee.koan_file import koan_to_dict
 
 ROUND_FORMAT = 1
 PhotoLookup = Callable[[str], bytes | None]
+
+
+class _Pipe(BufferedIOBase):
+    """`ZipFile` writes front to back to a file in which it cannot seek."""
+
+    _held = b""
+
+    def write(self, part: bytes) -> int:  # type: ignore[override]
+        self._held += part
+        return len(part)
+
+    def drained(self) -> bytes:
+        held, self._held = self._held, b""
+        return held
 
 
 def round_file(game: Game, number: int, photo: PhotoLookup) -> Response:
@@ -40,20 +55,33 @@ def round_file(game: Game, number: int, photo: PhotoLookup) -> Response:
             for g in now.guesses
         ],
         "hints": now.hints,
-        "photos": {name: b64encode(jpeg).decode() for name in names if (jpeg := photo(name))},
     }
-    return _download(to_json(content), f"koan-round-{number}.json", "application/json")
+    return _download(_with_photos(content, names, photo), f"koan-round-{number}.json", "application/json")
 
 
 def cases_file(game: Game, photo: PhotoLookup) -> Response:
     """A zip of the photos that were misread, with a `labels.jsonl` that says what they show."""
+    return _download(_zipped(_cases(game, photo)), "koan-test-cases.zip", "application/zip")
+
+
+def _with_photos(content: Json, names: Iterable[str], photo: PhotoLookup) -> Iterator[bytes]:
+    yield to_json({**content, "photos": {}}).removesuffix(b"}}")
+    kept = ((name, jpeg) for name in names if (jpeg := photo(name)))
+    for number, (name, jpeg) in enumerate(kept):
+        yield b'%b%b:"%b"' % (b"," if number else b"", to_json(name), b64encode(jpeg))
+    yield b"}}"
+
+
+def _cases(game: Game, photo: PhotoLookup) -> Iterator[tuple[str, bytes]]:
     labels: list[Json] = []
-    photos: dict[str, bytes] = {}
+    given = set[str]()
     for draft in (koan.draft for now in game.rounds for koan in now.koans):
         seen = draft.sighting
-        kept = {f"{name}.jpg": jpeg for name in seen.photos if (jpeg := photo(name))}
-        if kept and draft.mended and draft.koan and not (seen.koan and seen.koan.same_as(draft.koan)):
-            photos |= kept
+        if not (draft.mended and draft.koan) or (seen.koan and seen.koan.same_as(draft.koan)):
+            continue
+        if kept := {f"{name}.jpg": jpeg for name in seen.photos if (jpeg := photo(name))}:
+            yield from ((name, jpeg) for name, jpeg in kept.items() if name not in given)
+            given.update(kept)
             labels.append(
                 {
                     "photos": list(kept),
@@ -63,12 +91,16 @@ def cases_file(game: Game, photo: PhotoLookup) -> Response:
                     "label_from": "the players' mends",
                 }
             )
-    file = BytesIO()
-    with ZipFile(file, "w") as archive:
-        archive.writestr("labels.jsonl", "".join(f"{json.dumps(label)}\n" for label in labels))
-        for name, content in photos.items():
+    yield "labels.jsonl", "".join(f"{json.dumps(label)}\n" for label in labels).encode()
+
+
+def _zipped(files: Iterable[tuple[str, bytes]]) -> Iterator[bytes]:
+    pipe = _Pipe()
+    with ZipFile(pipe, "w") as archive:
+        for name, content in files:
             archive.writestr(name, content)
-    return _download(file.getvalue(), "koan-test-cases.zip", "application/zip")
+            yield pipe.drained()
+    yield pipe.drained()
 
 
 def _koan(now: Round, koan: Marked) -> Json:
@@ -86,5 +118,7 @@ def _koan(now: Round, koan: Marked) -> Json:
     }
 
 
-def _download(content: bytes, name: str, media_type: str) -> Response:
-    return Response(content, media_type=media_type, headers={"content-disposition": f'attachment; filename="{name}"'})
+def _download(parts: Iterator[bytes], name: str, media_type: str) -> Response:
+    """Sent a photo at a time, as a long round's photos would not fit in a Pi's memory."""
+    saved_as = {"content-disposition": f'attachment; filename="{name}"'}
+    return StreamingResponse(parts, media_type=media_type, headers=saved_as)

@@ -14,7 +14,7 @@ from kiosk.web.public_view import public_view
 from kiosk.workers.pool import Runner, WorkerError
 from kiosk.workers.solving import Deal, Solved
 from referee.game import events as ev
-from referee.game.actions import Action
+from referee.game.actions import Action, Reveal, Start
 from referee.game.history import History, Step
 from referee.game.ledger import GameRow, Ledger, LedgerError
 from referee.game.play import decide, with_follow_ups
@@ -27,6 +27,8 @@ VERDICT_BEAT_SECONDS = 0.005
 SOLVER_BEAT_SECONDS = 3.0
 PHONE_SILENT_SECONDS = 30
 MAX_STREAMS = 16
+# All of an open game is kept in memory for Undo, and is replayed at each start.
+MAX_ACTIONS = 20_000
 
 _log = logging.getLogger(__name__)
 
@@ -45,6 +47,7 @@ class Table:
         self.last_active = time.monotonic()
         self.reading = asyncio.Lock()
         self.dealing = asyncio.Lock()
+        self.computing = defaultdict[Actor, asyncio.Lock](asyncio.Lock)
         self._ledger, self._solver, self._beat = ledger, solver, beat
         self._done: set[tuple[Actor, str]] = set()
         self._heard: dict[int, float] = {}
@@ -108,6 +111,7 @@ class Table:
                 return
             if self.closed or seen not in (None, self.history.moment):
                 raise MovedOn
+            self._check_room_for(action)
             await self._commit(actor, key, partial(decide, self.history, actor, action))
         self.wake_solver()
 
@@ -126,6 +130,12 @@ class Table:
             if self._asking:
                 self._asking.cancel()
         self.announce()
+
+    def _check_room_for(self, action: Action) -> None:
+        """A round starts only with room to be played out, and can always be ended."""
+        is_full = self.history.moment >= MAX_ACTIONS // 2 if isinstance(action, Start) else self.revision >= MAX_ACTIONS
+        if is_full and not isinstance(action, Reveal):
+            raise Refused("This game has grown too long. Start a new game at the kiosk.")
 
     async def _commit(self, actor: Actor, key: str, happen: Callable[[], tuple[ev.Event, ...]]) -> None:
         def write() -> tuple[Step, History] | None:

@@ -12,6 +12,7 @@ from kiosk.storage.pin import PIN_PATTERN
 from kiosk.web import exports
 from kiosk.web.access import KIOSK_COOKIE, TableNumber, TheVenue, owner, set_cookie
 from kiosk.web.public_view import Json
+from kiosk.web.settings import PHOTO_MEGABYTES
 from kiosk.web.venue import Venue
 from referee.game.ledger import DamageError, GameRow
 from referee.game.state import Game
@@ -24,7 +25,7 @@ GameId = Annotated[int, Path(ge=1, le=_LAST_ID)]
 
 
 class NewSettings(Value):
-    photo_megabytes: Annotated[int, Field(ge=10, le=1_000_000)] | None = None
+    photo_megabytes: Annotated[int, Field(ge=PHOTO_MEGABYTES[0], le=PHOTO_MEGABYTES[-1])] | None = None
     pin: Annotated[str, Field(pattern=PIN_PATTERN)] | None = None
 
 
@@ -32,7 +33,7 @@ def _settings(venue: Venue) -> Json:
     profile, backup = venue.rig.profile, venue.keeper.latest
     calibrated = profile and {"from": "the mat" if profile.has_mat else "bricks", "colours": list(profile.colours)}
     return {
-        "photo_megabytes": venue.settings.photo_budget // 10**6,
+        "photo_megabytes": venue.settings.photo_megabytes,
         "photo_bytes_used": venue.ledger.photo_bytes(),
         "camera": venue.camera and {"status": venue.rig.notice or venue.camera.status.message, "profile": calibrated},
         "backup": backup and time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(backup)),

@@ -4,9 +4,10 @@ import asyncio
 import re
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
 from pydantic import Field, NonNegativeInt, PositiveInt
 from pydantic_core import to_json
@@ -23,6 +24,7 @@ from kiosk.web.uploads import MAX_PHOTO_BYTES, Upload
 from kiosk.web.venue import new_code
 from kiosk.workers.pool import WorkerError
 from kiosk.workers.solving import Deal
+from referee.box import Box
 from referee.describe import piece_list
 from referee.game import actions
 from referee.game.permissions import is_master, may_move_seat
@@ -30,6 +32,7 @@ from referee.game.state import Game
 from referee.game.values import Difficulty, Refused, Value
 from referee.rules import MAX_CHARACTERS, complete, parse
 
+_Result = TypeVar("_Result")
 _FOR_GOOD = {"cache-control": "private, max-age=31536000, immutable"}
 
 Key = Annotated[str, Field(pattern=r"^[\w.-]{1,64}$", description="The sender's own: an action with it is done once.")]
@@ -37,9 +40,7 @@ Key = Annotated[str, Field(pattern=r"^[\w.-]{1,64}$", description="The sender's 
 
 class Move(Value):
     key: Key
-    seen: Annotated[int | None, Field(description="The `moment` last shown. The action is refused if it is past.")] = (
-        None
-    )
+    seen: int | None = Field(None, description="The `moment` last shown. The action is refused if it is past.")
     action: actions.Request
 
 
@@ -65,6 +66,24 @@ def _masters_game(screen: Screen) -> Game:
     if not is_master(game, screen.actor):
         raise HTTPException(403, "That is for the Master only.")
     return game
+
+
+async def _computed(screen: Screen, work: Callable[[], _Result]) -> _Result:
+    """One job at a time for a screen, and on other threads than the actions', so that no tap queues behind drawings."""
+    async with screen.table.computing[screen.actor]:
+        return await run_in_threadpool(work)
+
+
+def _understood(text: str, box: Box) -> Json:
+    parsed = parse(text, box)
+    return {
+        "status": parsed.status,
+        "readings": [reading.text for reading in parsed.readings],
+        "message": parsed.message,
+        "marked": parsed.marked,
+        "suggestions": [reading.text for reading in parsed.suggestions],
+        "completions": complete(text, box),
+    }
 
 
 def playing_routes(find_screen: Callable[..., Awaitable[Screen]]) -> APIRouter:
@@ -125,7 +144,7 @@ def playing_routes(find_screen: Callable[..., Awaitable[Screen]]) -> APIRouter:
     ) -> Response:
         # Were the Master's secret offers remembered too, a student could tell them by how soon they came.
         paint = remembered_drawing if to_json(koan) in screen.table.public else drawing
-        svg = await asyncio.to_thread(paint, koan, turns, frozenset(highlight or ()), labels)
+        svg = await _computed(screen, partial(paint, koan, turns, frozenset(highlight or ()), labels))
         return Response(svg, media_type="image/svg+xml", headers=_FOR_GOOD)
 
     @router.get("/koans/{number}")
@@ -136,18 +155,9 @@ def playing_routes(find_screen: Callable[..., Awaitable[Screen]]) -> APIRouter:
         return {"pieces": [re.sub(" {2,}", ": ", line.strip()) for line in lines]}
 
     @router.post("/understand")
-    def understand(typed: Typed, screen: Annotated[Screen, asking]) -> Json:
+    async def understand(typed: Typed, screen: Annotated[Screen, asking]) -> Json:
         """The read-backs of a rule or a guess, and ways to finish it. It is free, and never looks at the rule."""
-        box = screen.table.game.box
-        parsed = parse(typed.text, box)
-        return {
-            "status": parsed.status,
-            "readings": [reading.text for reading in parsed.readings],
-            "message": parsed.message,
-            "marked": parsed.marked,
-            "suggestions": [reading.text for reading in parsed.suggestions],
-            "completions": complete(typed.text, box),
-        }
+        return await _computed(screen, partial(_understood, typed.text, screen.table.game.box))
 
     @router.get("/secrets")
     def secrets(screen: Annotated[Screen, asking]) -> Response:
