@@ -30,7 +30,7 @@ from hardware.camera import Camera
 from kiosk.rig.lookout import Lookout
 from kiosk.web.server import Server, listen
 from kiosk.web.venue import Venue
-from kiosk.workers.looking import Look, look, reader_pool
+from kiosk.workers.looking import Look, Looker, reader_pool
 from kiosk.workers.solving import solver_pool
 from referee.box import load_box
 from referee.game.ledger import Ledger
@@ -90,14 +90,14 @@ def seeds_in(folder: Path) -> list[int]:
 def sort_sequels(folder: Path, koans: int) -> None:
     from vision.reader import Reader
 
-    reader, joined, seeds = Reader(), Counter[str](), seeds_in(folder)[:koans]
+    look, joined, seeds = Looker(Reader()), Counter[str](), seeds_in(folder)[:koans]
     for seed in seeds:
-        first = look(reader, Look({}, ((folder / f"{seed}-first.jpg").read_bytes(),), COLOURS))
-        earlier = first.sighting.model_copy(update={"photos": ("first",)})
-        for name in SEQUELS:
-            job = Look({"first": first.jpegs[0]}, ((folder / f"{seed}-{name}.jpg").read_bytes(),), COLOURS, earlier)
-            joined[name] += bool(look(reader, job).sighting.photos)
-    for name in SEQUELS:
+        sequels = {name: f"{seed}-{name}.jpg" for name in SEQUELS} | {"swapped": f"{seeds[seed - 1]}-first.jpg"}
+        for name, file in sequels.items():
+            first = look(Look({}, ((folder / f"{seed}-first.jpg").read_bytes(),), COLOURS))
+            job = Look({"first": first.jpegs[0]}, ((folder / file).read_bytes(),), COLOURS, may_differ=True)
+            joined[name] += bool(look(job).sighting.photos)
+    for name in joined:
         click.echo(f"{name}: {joined[name]} of {len(seeds)} were taken for another side of the same koan")
 
 

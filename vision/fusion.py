@@ -22,7 +22,7 @@ _PROMISING = 0.7
 _COVERED = 0.75
 _APART_DOUBT = 0.975  # parts of one cluster, fitted apart, always gain a little
 _FAR_SIDE_BONUS = 0.5  # people are asked to turn the koan half round, so that breaks ties
-_LEAST_AGREEMENT = 0.6  # of the scores that the two had alone
+_HOPELESS, _LEAST_AGREEMENT = 0.5, 0.6  # of the scores that the two had alone
 
 
 def _merit(fit: Fit) -> float:
@@ -54,6 +54,8 @@ def _joined(first: Fit, second: Fit) -> list[Fit]:
     ranked = sorted((trial for trial, _ in trials), key=_merit, reverse=True)
     close = [trial for trial in ranked[1:_FINALISTS] if trial.score > ranked[0].score - 0.15 * abs(ranked[0].score)]
     finalists = [improved(reposed(trial), thorough=False) for trial in (ranked[0], *close)]
+    if max(fit.score for fit in finalists) < _HOPELESS * (first.score + second.score):
+        return sorted(finalists, key=_merit, reverse=True)
     for trial, boxes in trials[:_MOST_REGROWN]:
         if is_poor(max(finalists, key=_merit)) and (fit := _regrown(trial.sights, first.boxes, boxes)):
             finalists.append(fit)

@@ -11,6 +11,7 @@ from calibration.mat_finding import find_mat
 from calibration.profile import Profile
 from referee.catalogue import COLOURS
 from referee.koan import Koan, Piece, clutching, groups, touching
+from vision.agreement import show_one_koan
 from vision.arrays import Picture
 from vision.clusters import clusters_in
 from vision.colour import colour_odds
@@ -99,7 +100,10 @@ class Reader:
         lumps: list[tuple[Piece, ...]] = []
         outlines: list[Outline] = []
         clusters = [[settled(with_fine_seams(best)), *rest] for best, *rest in clusters]
-        for fits, odds in zip(clusters, colour_odds([fits[0] for fits in clusters], colours, real), strict=True):
+        alone, together = [fit for study in studies for fit in study.clusters], [fits[0] for fits in clusters]
+        if len(studies) > 1 and not show_one_koan(alone, together, colours):
+            doubts.append(_DISAGREEMENT)
+        for fits, odds in zip(clusters, colour_odds(together, colours, real), strict=True):
             names = [COLOURS[colour] for colour in odds.argmax(axis=1)]
             pieces = list(map(as_piece, fits[0].boxes.tolist(), names))
             parts, before = _buildable(pieces), sum(map(len, lumps))

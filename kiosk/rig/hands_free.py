@@ -55,7 +55,7 @@ class HandsFree:
         earlier = last.sighting if last and last.sighting.source == "camera" and not self._was_emptied else None
         # The first views stay, as the later ones are often just nudges.
         names = earlier.photos[: photos.MAX_VIEWS - 1] if earlier else ()
-        seen = await photos.read(self._venue, table, "camera", names, (rgb,), earlier)
+        seen = await photos.read(self._venue, table, "camera", names, (rgb,), may_differ=True)
         if seen.sighting.koan is None:
             self._was_emptied |= not upset  # in the dark, the koan may well be there still
             return

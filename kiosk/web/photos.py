@@ -39,14 +39,14 @@ async def read(
     source: Source,
     kept: Sequence[str],
     fresh: "tuple[bytes | Picture, ...]",
-    earlier: Sighting | None = None,
+    may_differ: bool = False,
 ) -> Seen:
     """`kept` names stored photos of the same koan; those that have been pruned are left out. See `Look`."""
     stored = await asyncio.to_thread(lambda: {name: venue.ledger.photo(table.row.id, name) for name in kept})
     colours = COLOURS if source == "sample" else table.game.box.colours
     views = {name: jpeg for name, jpeg in stored.items() if jpeg}
     profile = venue.rig.profile if source == "camera" else None
-    seen = await venue.reader.run(Look(views, fresh, colours, earlier, profile))
+    seen = await venue.reader.run(Look(views, fresh, colours, may_differ, profile))
     names = (*seen.sighting.photos, *map(photo_name, seen.jpegs))
     return Seen(seen.jpegs, seen.sighting.model_copy(update={"source": source, "photos": names}))
 

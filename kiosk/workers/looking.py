@@ -1,40 +1,52 @@
 """The reader's job: photos in; the small copies to keep, and what was seen, out. Its imports stay in the worker."""
 
 from collections.abc import Callable, Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from threading import Lock
+from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, TypeVar
+
+from cachetools import LRUCache
 
 from kiosk.workers.pool import Pool
 from referee.game.values import Doubt, Outline, Refused, Sighting
 from vision import reading as read
+from vision.threads import side_by_side
 
 if TYPE_CHECKING:
     from calibration.arrays import Picture
     from calibration.profile import Profile
 
-KEPT_SIDE = 1600  # a kept photo is read again when the koan's other side is added
+KEPT_SIDE = 1600  # a kept photo may be read again when the koan's other side is added
 KEPT_QUALITY = 88
 DEADLINE_SECONDS = 60
+_REMEMBERED = 4  # photos whose study is at hand, so that another side costs only its own
+
+Study = TypeVar("Study")
 
 
-class Reads(Protocol):
-    def read(
-        self, photos: Sequence["Picture"], colours: Collection[str], profile: "Profile | None"
+class Reads(Protocol[Study]):
+    """As `vision.reader.Reader`."""
+
+    def study(self, photo: "Picture", profile: "Profile | None") -> Study: ...
+
+    def conclude(
+        self, studies: Sequence[Study], colours: Collection[str], profile: "Profile | None"
     ) -> read.Reading: ...
 
 
 class Look(NamedTuple):
     """Views of one koan: those `kept` from before, by name, and the `fresh` files or frames as they came.
 
-    With `earlier`, which was seen in the kept views, those count only if the fresh one turns out to show that koan.
+    With `may_differ`, the kept views count only if the fresh one turns out to show the same koan.
     `profile` is that of the camera that took them all, if one did.
     """
 
     kept: dict[str, bytes]
     fresh: "tuple[bytes | Picture, ...]"
     colours: tuple[str, ...]
-    earlier: Sighting | None = None
+    may_differ: bool = False
     profile: "Profile | None" = None
 
 
@@ -53,21 +65,36 @@ def reader_pool() -> Pool[Look, Seen]:
 def _make_tool() -> Callable[[Look], Seen]:
     from vision.reader import Reader
 
-    return partial(look, Reader())
+    return Looker(Reader())
 
 
-def look(reader: Reads, job: Look) -> Seen:
-    from kiosk.jpeg import to_jpeg
+class Looker(Generic[Study]):
+    def __init__(self, reader: Reads[Study]) -> None:
+        self._reader, self._lock = reader, Lock()
+        self._studies = LRUCache[bytes, Study](_REMEMBERED)
 
-    fresh, profile = _loaded(job.fresh), None
-    if job.profile and all(map(job.profile.fits, fresh)):
-        fresh, profile = list(map(job.profile.straightened, fresh)), job.profile
-    read_photos = partial(reader.read, colours=job.colours, profile=profile)
-    if job.earlier is None:
-        sighting = _sighting(read_photos([*_loaded(job.kept.values()), *fresh]), job.kept)
-    else:
-        sighting = _turned_or_new(read_photos, job.earlier, job.kept, fresh)
-    return Seen(tuple(to_jpeg(photo, KEPT_SIDE, KEPT_QUALITY) for photo in fresh), sighting)
+    def __call__(self, job: Look) -> Seen:
+        from kiosk.jpeg import to_jpeg
+
+        photos, profile = _loaded(job.fresh), None
+        if job.profile and all(map(job.profile.fits, photos)):
+            photos, profile = list(map(job.profile.straightened, photos)), job.profile
+        with ThreadPoolExecutor(1) as aside:
+            shrinking = aside.map(partial(to_jpeg, long_side=KEPT_SIDE, quality=KEPT_QUALITY), photos)
+            kept = [self._recalled(jpeg, profile) for jpeg in job.kept.values()]
+            fresh = side_by_side(partial(self._reader.study, profile=profile), photos)
+            jpegs = tuple(shrinking)
+        with self._lock:
+            self._studies.update(zip(jpegs, fresh, strict=True))
+        together = self._reader.conclude([*kept, *fresh], job.colours, profile)
+        if kept and job.may_differ and any(doubt.kind == "views disagree" for doubt in together.doubts):
+            return Seen(jpegs, _sighting(self._reader.conclude(fresh, job.colours, profile), ()))
+        return Seen(jpegs, _sighting(together, job.kept))
+
+    def _recalled(self, jpeg: bytes, profile: "Profile | None") -> Study:
+        with self._lock:
+            study = self._studies.get(jpeg)
+        return self._reader.study(_loaded([jpeg])[0], profile) if study is None else study
 
 
 def _loaded(files: "Collection[bytes | Picture]") -> list["Picture"]:
@@ -79,23 +106,6 @@ def _loaded(files: "Collection[bytes | Picture]") -> list["Picture"]:
         raise Refused(f"That photo cannot be used: {error}.") from None
 
 
-def _turned_or_new(
-    read_photos: Callable[[list["Picture"]], read.Reading],
-    earlier: Sighting,
-    kept: dict[str, bytes],
-    fresh: list["Picture"],
-) -> Sighting:
-    from vision.watching_turns import could_be_one_koan, is_one_koan
-
-    before, alone = _reading(earlier), read_photos(fresh)
-    if kept and could_be_one_koan(before, alone):
-        together = read_photos([*_loaded(kept.values()), *fresh])
-        apart = {view: (before, earlier.photos.index(name)) for view, name in enumerate(kept)}
-        if is_one_koan(together, {**apart, len(kept): (alone, 0)}):
-            return _sighting(together, kept)
-    return _sighting(alone, ())
-
-
 def _sighting(reading: read.Reading, photos: Collection[str]) -> Sighting:
     outlines = (
         Outline(view=o.view, piece=o.piece, points=tuple((round(x, 3), round(y, 3)) for x, y in o.points))
@@ -103,12 +113,3 @@ def _sighting(reading: read.Reading, photos: Collection[str]) -> Sighting:
     )
     doubts = (Doubt(**asdict(doubt)) for doubt in reading.doubts)
     return Sighting(photos=tuple(photos), koan=reading.koan, doubts=tuple(doubts), outlines=tuple(outlines))
-
-
-def _reading(sighting: Sighting) -> read.Reading:
-    return read.Reading(
-        "none" if sighting.koan is None else "unsure" if sighting.doubts else "sure",
-        sighting.koan,
-        tuple(read.Doubt(**dict(doubt)) for doubt in sighting.doubts),
-        tuple(read.Outline(**dict(outline)) for outline in sighting.outlines),
-    )

@@ -17,7 +17,7 @@ from calibration.guide import CalibrationError, Guide
 from calibration.mat_finding import find_mat
 from calibration.pose import camera_matrix
 from calibration.profile import ProfileError, load_profile, save_profile
-from kiosk.workers.looking import Look, look
+from kiosk.workers.looking import Look, Looker
 from referee.catalogue import COLOURS
 from vision.lighting import lights_by_paper, measured_odds
 from vision.reading import Reading
@@ -119,9 +119,9 @@ def test_a_box_whose_blue_is_odd_has_it_named_blue_once_calibrated(with_mat):
 
 def test_the_reader_gets_the_profile_only_with_frames_of_its_shape(with_mat):
     given = []
-    reader = SimpleNamespace(read=lambda photos, colours, profile: given.append(profile) or Reading("none"))
+    reader = SimpleNamespace(study=lambda photo, profile: given.append(profile), conclude=lambda *_: Reading("none"))
     for shape in ((320, 480, 3), (360, 480, 3)):
-        look(reader, Look({}, (np.zeros(shape, np.uint8),), COLOURS, profile=with_mat))
+        Looker(reader)(Look({}, (np.zeros(shape, np.uint8),), COLOURS, profile=with_mat))
     assert given == [with_mat, None]
 
 

@@ -65,14 +65,16 @@ class Scene:
 
 
 class TowerReader:
-    """Like the real one, it joins views that differ by a piece without a word. One view is never sure."""
+    """Like the real one, it says when its views show different koans. One view is never sure."""
 
     def __init__(self):
         self.calls = []
 
-    def read(self, photos, colours=(), profile=None):
-        self.calls.append(len(photos))
-        views = [self._shapes(photo) for photo in photos]
+    def read(self, photos):
+        return self.conclude([self.study(photo) for photo in photos])
+
+    def conclude(self, views, colours=(), profile=None):
+        self.calls.append(len(views))
         names = sorted(views[0], key=lambda colour: -views[0][colour][:, 1].max())
         if not names:
             return Reading("none")
@@ -81,10 +83,11 @@ class TowerReader:
             for view, shapes in enumerate(views)
             for piece, colour in enumerate(names)
         ]
-        doubts = (Doubt("size", 0, "Is it longer?", "Turn it."),) * (len(photos) == 1)
+        doubts = (Doubt("size", 0, "Is it longer?", "Turn it."),) * (len(views) == 1)
+        doubts += (Doubt("views disagree", None, "", ""),) * any(view.keys() != views[0].keys() for view in views)
         return Reading("unsure" if doubts else "sure", tower(*names), doubts, tuple(outlines))
 
-    def _shapes(self, photo):
+    def study(self, photo, profile=None):
         hue, saturation, value = cv2.split(cv2.cvtColor(photo, cv2.COLOR_RGB2HSV))
         shapes = {}
         for colour, usual in _HUES.items():

@@ -13,7 +13,7 @@ from hardware.camera import Camera, Frame
 from hardware.replay import Video
 from kiosk.rig.lookout import Lookout
 from kiosk.web.venue import Venue
-from kiosk.workers.looking import look
+from kiosk.workers.looking import Looker
 from referee.game import actions as act
 from referee.game import stage
 from referee.game.ledger import Ledger
@@ -33,7 +33,7 @@ class Evening:
     def __init__(self, folder):
         self.reader, self.loop, self._numbers = TowerReader(), asyncio.new_event_loop(), count()
         self.ledger = Ledger(folder / "koan.sqlite3")
-        self.venue = Venue(self.ledger, InThread(partial(look, self.reader)), InThread(FakeSolver()), solver_beat=0.001)
+        self.venue = Venue(self.ledger, InThread(Looker(self.reader)), InThread(FakeSolver()), solver_beat=0.001)
         self.loop.run_until_complete(self.venue.start())
         self.table, self.lookout = self.venue.tables[1], Lookout(self.venue, camera=None)
 

@@ -138,7 +138,8 @@ def test_the_guided_page_calibrates_and_no_brick_is_taken_for_a_koan(tmp_path, t
 
     with serving(tmp_path, camera=camera, rig=Rig(path), equip=watch) as cafe:
         assert cafe.browser().post("/api/owner/calibration").status_code == 401
-        cafe.reader.read = TowerReader().read
+        towers = TowerReader()
+        cafe.reader.study, cafe.reader.conclude = towers.study, towers.conclude
         cafe.kiosk.do("set_box", colours=["red"], shapes=[[2, 4, 3], [2, 6, 3], [2, 3, 3]])
         cafe.kiosk.do("start", mode="judge").say("set_rule", "every brick is at least 4 long").until("build")
         tab = tabs.kiosk(cafe)

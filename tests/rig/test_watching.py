@@ -1,13 +1,10 @@
-"""When the watcher speaks, and what it makes of a second view."""
+"""When the watcher speaks."""
 
-import numpy as np
 import pytest
 
-from vision.reading import Doubt, Outline, Reading
 from vision.watching import RESTING_SECONDS, Watcher
-from vision.watching_turns import is_one_koan
 
-from .acting import FPS, Scene, picture, tower
+from .acting import FPS, Scene, picture
 
 
 def settlings(frames):
@@ -47,27 +44,3 @@ def test_darkness_is_an_upset_and_another_size_of_frame_starts_afresh():
     frames = [lit] * 2 + [0 * lit] * 13 + [lit[:200]] * 2
     answers = [watcher.see(frame, number / FPS) for number, frame in enumerate(frames)]
     assert [answer.upset for answer in answers if answer] == [False, True, False]
-
-
-def seen(colours, spans, doubts=()):
-    """One view of pieces side by side."""
-    boxes = [np.array([(a, 4), (b, 4), (b, 6), (a, 6)]) / 10 for a, b in spans]
-    outlines = tuple(Outline(0, piece, tuple(map(tuple, box))) for piece, box in enumerate(boxes))
-    return Reading("unsure" if doubts else "sure", tower(*colours), doubts, outlines)
-
-
-@pytest.mark.parametrize(
-    ("alone", "same"),
-    [
-        (seen(["blue", "red"], [(6, 8), (2.05, 6)]), True),
-        (seen(["red"], [(2, 6)]), False),
-        (seen(["red", "blue", "red"], [(2, 6), (6, 8), (8, 9)]), False),
-        (seen(["red", "green"], [(2, 6), (6, 8)]), False),
-        (seen(["red", "green"], [(2, 6), (6, 8)], (Doubt("colour", 1, "", ""),)), True),
-        (seen(["red", "red", "blue"], [(2, 4), (4, 6), (6, 8)]), False),
-        (seen(["red", "red", "blue"], [(2, 4), (4, 6), (6, 8)], (Doubt("seam", 1, "", ""),)), True),
-        (Reading("none"), False),
-    ],
-)
-def test_views_are_of_one_koan_if_reading_them_together_changes_only_what_was_in_doubt(alone, same):
-    assert is_one_koan(seen(["red", "blue"], [(2, 6), (6, 8)]), {0: (alone, 0)}) == same

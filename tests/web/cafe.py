@@ -5,7 +5,6 @@ import json
 import threading
 import time
 from contextlib import ExitStack, closing, contextmanager
-from functools import partial
 from io import BytesIO
 from itertools import count
 
@@ -15,7 +14,7 @@ from PIL import Image
 from kiosk.samples import SAMPLES
 from kiosk.web.server import Server, listen
 from kiosk.web.venue import Venue
-from kiosk.workers.looking import look
+from kiosk.workers.looking import Looker
 from kiosk.workers.solving import Deal, Solved
 from referee.game import events as ev
 from referee.game import questions
@@ -79,7 +78,13 @@ class FakeReader:
         outlines = [Outline(0, i, tuple((x + dx, y + dy) for dx, dy in square)) for i, (x, y) in enumerate(spots)]
         self.reading = Reading("unsure" if doubts else "sure", koan, tuple(doubts), tuple(outlines))
 
-    def read(self, photos, colours=(), profile=None):
+    def read(self, photos):
+        return self.conclude(photos)
+
+    def study(self, photo, profile=None):
+        return photo
+
+    def conclude(self, photos, colours=(), profile=None):
         self.views.append(len(photos))
         assert self.gate.wait(PATIENCE)
         return self.reading
@@ -234,7 +239,7 @@ def serving(folder, reader=None, solver=None, equip=lambda venue: None, **option
     with ExitStack() as stack:
         listener = stack.enter_context(listen("127.0.0.1", 0))
         ledger = stack.enter_context(closing(Ledger(folder / "koan.sqlite3")))
-        workers = reader or InThread(partial(look, fake_reader)), solver or InThread(fake_solver)
+        workers = reader or InThread(Looker(fake_reader)), solver or InThread(fake_solver)
         venue = Venue(ledger, *workers, **{"solver_beat": 0.01, **options})
         equip(venue)
         server = Server(venue)

@@ -64,6 +64,14 @@ def scored(sights: Sequence[Sight], boxes: Ints) -> Fit:
     return Fit(boxes, tuple(sights), float(scores(sights, boxes, NO_BOXES[None])[0]))
 
 
+def explained(fit: Fit) -> float:
+    """The part of a fit's score that comes from the photos."""
+    result, colours = np.zeros(1), np.zeros((1, len(fit.boxes), TALLIES), np.float32)
+    for sight in fit.sights:
+        add_scores(sight.lens, sight.gains, sight.canvas(fit.boxes), fit.boxes[None], result, colours)
+    return float(result[0] + colours[..., :-1].max(axis=2).sum())
+
+
 def reposed(fit: Fit, reaches_studs: tuple[float, ...] = (0.3, 0.2)) -> Fit:
     """With its cameras fitted afresh, if that helps."""
     moved = scored([refitted(sight, fit.boxes, reaches_studs) for sight in fit.sights], fit.boxes)

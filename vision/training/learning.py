@@ -71,7 +71,8 @@ def train(folder: Path, steps: int) -> Path:
         pace = min((step + 1) / _WARM_UP_STEPS, 1, 0.01 + (1 - step / steps) / 0.75)
         muon.param_groups[0]["lr"], adam.param_groups[0]["lr"] = _MATRIX_RATE * pace, _OTHER_RATE * pace
         pictures, labels = _batch(rng, shards, precision)
-        parts = losses(*network(pictures), labels)
+        fine, broad, tint = network(pictures)
+        parts = losses(fine, broad, tint, labels)
         torch.stack(list(parts.values())).sum().backward()  # type: ignore[no-untyped-call]
         torch.nn.utils.clip_grad_norm_(network.parameters(), 3.0)
         muon.advance()
@@ -88,6 +89,6 @@ def train(folder: Path, steps: int) -> Path:
             totals.clear()
     examples, _ = _batch(np.random.default_rng(0), _shards(folder), torch.float32, 4 * BATCH)
     # Side by side, so that each example holds the loudest of several crops.
-    sheets = (torch.cat(list(some), dim=2).permute(1, 2, 0).numpy() for some in examples.split(BATCH // 4))
+    sheets = (torch.cat(list(some), dim=2).permute(1, 2, 0).numpy() for some in torch.split(examples, BATCH // 4))
     export(average.module, sheets, exported)  # type: ignore[arg-type]
     return exported

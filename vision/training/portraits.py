@@ -9,6 +9,7 @@ import numpy as np
 from numpy.random import Generator
 from PIL import Image
 
+from calibration.mat import STAGE_MM
 from referee.koan import Koan, Piece
 from vision.arrays import Picture
 from vision.camera import STUD_MM, Camera
@@ -20,6 +21,7 @@ from vision.training.tracer import render
 from vision.training.visibility import settles
 
 _PLAIN_PX, _MAT_PX = (640, 480), (1152, 648)
+_PLACINGS = 200
 
 
 @dataclass(frozen=True)
@@ -53,10 +55,19 @@ def random_sitting(rng: Generator, name: str, mat: bool = False) -> Sitting:
     return Sitting(name, clusters, duplo=rng.random() < 0.1 and not mat, mat=mat, stones=int(rng.choice([0, 0, 1, 2])))
 
 
+def _stood(rng: Generator, sitting: Sitting) -> Stage:
+    """On the mat, players keep the koan within the stage, if it can be done."""
+    for _ in range(_PLACINGS):
+        stage = Stage(rng, sitting.duplo)
+        for number, cluster in enumerate(sitting.clusters):
+            stage.add_cluster(cluster, -90 * sitting.lying, rng.uniform(0, 360) if number else 0, gap=3)
+        if not sitting.mat or (np.abs(stage.points(PIECE)[:, :2]) * STUD_MM < STAGE_MM).all():
+            break
+    return stage
+
+
 def staged(rng: Generator, sitting: Sitting) -> tuple[Scene, list[Camera]]:
-    stage = Stage(rng, sitting.duplo)
-    for number, cluster in enumerate(sitting.clusters):
-        stage.add_cluster(cluster, -90 * sitting.lying, rng.uniform(0, 360) if number else 0, gap=3)
+    stage = _stood(rng, sitting)
     if sitting.odd_part:
         stage.add_odd_part()
     for _ in range(sitting.stones):

@@ -1,0 +1,38 @@
+"""Tells photos of one koan from photos between which it was changed.
+
+The search joins any views that mostly agree, so it would pass over one added brick. But each photo read alone is
+explained well, even where its depth is wrong; so they show one koan if the joint reading explains them as well.
+"""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+
+from referee.catalogue import COLOURS
+from vision.colour import network_odds
+from vision.lattice.misfit import labels_of
+from vision.lattice.raster import FACES
+from vision.lattice.search import Fit, explained
+
+_MOST_LOSS, _LOSS_SHARE = 2.8, 0.008  # a photo alone always fits a little better, the more so for a large koan
+_PLAIN_STUDS = 0.9  # of a piece that must show for its colour to count
+_SAME_COLOUR = 0.02
+
+
+def _changes_colour(fit: Fit, colours: Collection[str]) -> bool:
+    opinions = []
+    for sight in fit.sights:
+        odds = network_odds(replace(fit, sights=(sight,))) * [colour in colours for colour in COLOURS]
+        owners = labels_of(sight, fit.boxes)[sight.view.own] // FACES + 1
+        shown = np.bincount(owners, minlength=len(odds) + 1)[1:] > _PLAIN_STUDS * sight.view.pitch**2
+        opinions.append(np.where(shown[:, None], odds / odds.sum(axis=1, keepdims=True), 1))
+    return any(((one * other).sum(axis=1) < _SAME_COLOUR).any() for one, other in combinations(opinions, 2))
+
+
+def show_one_koan(alone: Sequence[Fit], together: Sequence[Fit], colours: Collection[str]) -> bool:
+    """`alone` are the clusters of each photo by itself."""
+    apart = sum(map(explained, alone))
+    loss = apart - sum(map(explained, together))
+    return loss < _MOST_LOSS + _LOSS_SHARE * apart and not any(_changes_colour(fit, colours) for fit in together)
