@@ -89,5 +89,7 @@ def doubts_about(fits: Sequence[Fit], pieces: Sequence[Piece], colour_odds: Floa
         if odds.max() < SURE_COLOUR:
             question = f"Is the {piece_name(pieces[box])} perhaps {COLOURS[np.argsort(odds)[-2]]}?"
             yield Doubt("colour", box, question, "Try it in brighter, whiter light.")
+    if _advice(fit) == _STAND and np.min([sight.end_on for sight in fit.sights], axis=0).any():
+        yield Doubt("size", None, "Is it as deep as it is drawn, with nothing behind?", _STAND)
     for sight in fit.sights:
         yield from _sight_doubts(fit, sight)

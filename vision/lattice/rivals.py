@@ -1,13 +1,12 @@
 """Asks of a fitted cluster whether anything else would explain the photos nearly as well."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
-import numpy as np
-
 from referee.koan import at_origin, quarter_turns
-from vision.lattice.search import Fit, as_piece, rearranged, rebuilt, reposed, scored
+from vision.lattice.search import Fit, as_piece, rearranged, rebuilt, reposed
+from vision.lattice.tilts import retilted
 
 _REPOSED_RIVALS = 5
 _TILT_DOUBT = 0.04  # of the score: a wrong tilt errs in every piece at once, so its evidence does not add up
@@ -33,18 +32,6 @@ def _alike(one: Fit, other: Fit) -> bool:
     return one.key == other.key or sorted(at_origin(ours)) in map(sorted, quarter_turns(theirs))
 
 
-def other_depths(fit: Fit) -> Iterator[Fit]:
-    """A wall made one stud thinner or thicker all over. Seen from low down, only the cameras' tilt would differ."""
-    low, depths = fit.boxes[:, :2].min(axis=0), fit.boxes[:, 3:5].max(axis=0) - fit.boxes[:, :2].min(axis=0)
-    axis = int(depths.argmin())
-    for start, stop in {1: [(0, 2), (-1, 1)], 2: [(0, 1), (1, 2)]}.get(depths[axis], []):
-        boxes = fit.boxes.copy()
-        boxes[:, axis], boxes[:, axis + 3] = low[axis] + start, low[axis] + stop
-        other = scored(fit.sights, np.unique(boxes, axis=0))
-        if np.isfinite(other.score):
-            yield reposed(reposed(other, (0.5, 0.35)))
-
-
 def _edited(fit: Fit) -> tuple[Rival, ...]:
     """What changing each piece gives. The nearest get cameras of their own, as the winner has."""
     found = []
@@ -63,8 +50,8 @@ def rivals(fit: Fit, runners_up: Sequence[Fit] = ()) -> list[Rival]:
     if fit not in _EDITED:
         _EDITED[fit] = _edited(fit)
     found = list(_EDITED[fit])
-    depths = [replace(other, score=other.score + _TILT_DOUBT * fit.score) for other in other_depths(fit)]
-    for other in (*runners_up, *rearranged(fit), *depths):
+    tilted = [replace(other, score=other.score + _TILT_DOUBT * fit.score) for other in retilted(fit)]
+    for other in (*runners_up, *rearranged(fit), *tilted):
         lacking = [box for box, cells in enumerate(fit.boxes.tolist()) if tuple(cells) not in other.key]
         if lacking and not _alike(other, fit):
             found.append(Rival(lacking[0], fit.score - other.score, other))

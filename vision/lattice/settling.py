@@ -9,8 +9,9 @@ from vision.arrays import Ints
 from vision.lattice.misfit import labels_of, misfit
 from vision.lattice.proposals import around, halos
 from vision.lattice.raster import FACES
-from vision.lattice.rivals import other_depths, rivals
+from vision.lattice.rivals import rivals
 from vision.lattice.search import Fit, as_piece, extended, improved, reposed, scored
+from vision.lattice.tilts import retilted
 
 _POOR_MISFIT = 1.0
 _ROUNDS = 3
@@ -29,9 +30,9 @@ def is_poor(fit: Fit) -> bool:
 
 
 def polished(fit: Fit) -> Fit:
-    """After a thorough search, and at its other depth if it is a wall that does better so."""
+    """After a thorough search, and from another tilt if it does better so."""
     fit = reposed(improved(fit))
-    other = max(other_depths(fit), key=_score, default=fit)
+    other = max(retilted(fit), key=_score, default=fit)
     return reposed(improved(other, thorough=False)) if other.score > fit.score else fit
 
 
