@@ -32,8 +32,9 @@ def fuzz(data: Path, examples: int, seed: int, routes: str = "") -> Counter[int]
         schema = schemathesis.openapi.from_dict(server.get("/openapi.json").json())
         group = loop.run(Group(server.url, 1, Record()).__aenter__())
         group.is_clumsy = False
-        for found in schema.get_all_operations():
-            operation = found.ok()  # type: ignore[union-attr]
+        operations = [found.ok() for found in schema.get_all_operations()]  # type: ignore[union-attr]
+        # Wrong join codes earn a minute's wait, which would keep the bots from their next table.
+        for operation in sorted(operations, key=lambda operation: operation.path == "/api/join"):
             if re.search(routes, operation.label) and not operation.path.endswith("/events"):
                 loop.run(_set_table(group))
                 _try(operation, server, data, group, statuses, examples, seed)

@@ -16,6 +16,7 @@ from vision.rhythm import Rhythm, stud_rhythm
 
 _GLANCES_PX = (400, 160)  # long sides: the second is for close-ups
 _BEST_PITCH = channels.PITCH_PX / channels.STRIDE
+_FINEST_PX = 26.0  # to a stud, if the photo has them: plates and seams show better than at the usual pitch
 _MARGIN_STUDS = 1.6
 _LEAST_AREA_STUDS = 0.6
 _MOST_PIXELS = 640 * 480  # of one look, which bounds time and memory
@@ -118,13 +119,14 @@ def _blobs(evidence: Evidence, threshold: float) -> list[Blob]:
     return found
 
 
-def _framing(blob: Blob, stretch: float = 1) -> tuple[Window, float]:
+def _framing(blob: Blob, stretch: float = 1, finest_px: float = channels.PITCH_PX) -> tuple[Window, float]:
     """The window and the zoom for a better look, if the pitch is `stretch` times what it seems."""
     points, photo_pitch = blob.outer_points, stretch * blob.pitch / blob.evidence.scale[0]
     low, high = points.min(axis=0), points.max(axis=0)
     margin = np.maximum(_MARGIN_STUDS * photo_pitch, (6 * photo_pitch - (high - low)) / 2)
     low, high = np.maximum(low - margin, 0).astype(int), np.ceil(np.minimum(high + margin, blob.evidence.photo_size))
-    zoom = min(channels.PITCH_PX / photo_pitch, np.sqrt(_MOST_PIXELS / np.prod(high - low)), _MOST_ZOOM)
+    wanted_px = np.clip(photo_pitch, channels.PITCH_PX, finest_px)
+    zoom = min(wanted_px / photo_pitch, np.sqrt(_MOST_PIXELS / np.prod(high - low)), _MOST_ZOOM)
     return (int(low[0]), int(low[1]), int(high[0]), int(high[1])), float(zoom)
 
 
@@ -173,7 +175,8 @@ def _best_look(eye: Eye, first: Blob) -> Blob:
 def closer_look(eye: Eye, blob: Blob, stretch: float = 1) -> Blob:
     """The cleanest evidence for the blob, if its pitch is `stretch` times what it seems."""
     standing = blob.studs > _CLEAR_STUDS and not blob.side_on
-    return next(iter(_seen_again(eye, blob, *_framing(blob, stretch), UPRIGHT if standing else EVERY_WAY)), blob)
+    finest_px, attitudes = (_FINEST_PX, UPRIGHT) if standing else (channels.PITCH_PX, EVERY_WAY)
+    return next(iter(_seen_again(eye, blob, *_framing(blob, stretch, finest_px), attitudes)), blob)
 
 
 def _is_bricks(blob: Blob, clearest: Blob) -> bool:

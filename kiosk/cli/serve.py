@@ -114,6 +114,6 @@ def _greet(venue: Venue, port: int, data: Path) -> None:
     addresses = addresses_for_phones(venue.host)
     click.echo(f"Kiosk     http://{here}:{port}/kiosk   <- open this in a browser")
     click.echo(f"Phones    {'scan the QR code on the kiosk' if addresses else 'cannot join: not on a network'}")
-    pin = f"{venue.settings.pin}   <- shown only this once" if venue.settings.pin else "unchanged; `koan pin` resets it"
+    pin = venue.settings.pin or "as you chose it; `koan pin` makes a new one"
     click.echo(f"Settings  http://{here}:{port}/owner   PIN {pin}")
     click.echo(f"Data      {data}")

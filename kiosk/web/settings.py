@@ -5,7 +5,7 @@ import re
 import secrets
 from functools import lru_cache
 
-from kiosk.storage.pin import is_pin, make_up_pin, store_pin, stored_pin
+from kiosk.storage.pin import is_pin, make_up_pin, printed_pin, store_pin, stored_pin
 from referee.game.ledger import Ledger
 
 DEFAULT_PHOTO_MEGABYTES = 500
@@ -13,14 +13,12 @@ PHOTO_MEGABYTES = range(10, 1_000_001)
 
 
 class Settings:
-    """`pin` is the PIN if it was made up at this start, which is the only time that it can be shown."""
-
     def __init__(self, ledger: Ledger) -> None:
         self._ledger, self._data = ledger, ledger.path.parent
         self._is_pin = lru_cache(maxsize=16)(is_pin)  # hashing is too slow to do for each of the owner's requests
         stored = ledger.settings()
         if "pin" in stored:  # as release 0.1.0 kept it
-            store_pin(self._data, stored["pin"])
+            store_pin(self._data, stored["pin"], is_printed=True)
             ledger.erase_setting("pin")
         if not (secret := stored.get("secret")):
             ledger.save_setting("secret", secret := secrets.token_hex())
@@ -28,7 +26,13 @@ class Settings:
         megabytes = stored.get("photo_megabytes", "")
         is_sound = re.fullmatch("[0-9]{1,7}", megabytes) and int(megabytes) in PHOTO_MEGABYTES
         self.photo_megabytes = int(megabytes) if is_sound else DEFAULT_PHOTO_MEGABYTES
-        self.pin = None if stored_pin(self._data) else make_up_pin(self._data)
+        if not stored_pin(self._data):
+            make_up_pin(self._data)
+
+    @property
+    def pin(self) -> str | None:
+        """None if the owner chose it."""
+        return printed_pin(self._data)
 
     @property
     def photo_budget(self) -> int:

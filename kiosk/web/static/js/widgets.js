@@ -42,7 +42,8 @@ export const field = (label, ...children) =>
 
 export const note = (...children) => h("p.note", children);
 
-export const pinHelp = () => note("The server printed the PIN at its first start. Forgotten it? Run “koan pin” there.");
+export const pinHelp = () =>
+  note("The server prints the PIN when it starts, until you choose your own. Forgotten it? Run “koan pin” there.");
 
 export const waiting = (label) => h(".waiting", h("span.ripple", { "aria-hidden": true }), label && note(label));
 
