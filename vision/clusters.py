@@ -10,6 +10,7 @@ import numpy as np
 from referee.koan import groups, touching
 from vision import channels
 from vision.arrays import Mask
+from vision.baseplates import as_table, baseplate_in
 from vision.camera import LATTICE_STUDS
 from vision.evidence import Eye
 from vision.finding import Blob, closer_look
@@ -156,5 +157,10 @@ def clusters_in(eye: Eye, blob: Blob) -> list[Fit]:
     if whole and not blob.rhythm and abs(np.log(_stretch(whole))) > _WRONG_ZOOM:
         blob = replace(closer_look(eye, blob, _stretch(whole)), mat=blob.mat)
         whole = best_fit(_view(blob))
-    fits = _parted(blob, whole) if whole else []
+    wholes = [(blob, whole)]
+    if whole and (baseplate := baseplate_in(whole)) is not None:
+        bare = as_table(blob.evidence, baseplate)
+        standing = [replace(blob, evidence=bare, mask=part) for part in patches(blob.mask & ~baseplate, blob.pitch)]
+        wholes = [(part, best_fit(_view(part))) for part in standing]
+    fits = [fit for part, whole in wholes if whole for fit in _parted(part, whole)]
     return [part for fit in fits for part in _standing_apart(fit) if part.score > _LEAST_SCORE]

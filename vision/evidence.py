@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 import onnxruntime
 
-from vision import channels
+from vision import channels, threads
 from vision.arrays import Floats, Mask, Picture
 
 WEIGHTS = Path(__file__).with_name("evidence.onnx")
@@ -90,7 +90,8 @@ class Eye(Protocol):
 class Network:
     def __init__(self, weights: Path = WEIGHTS) -> None:
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
+        options.intra_op_num_threads = threads.CORES
+        options.add_session_config_entry("session.force_spinning_stop", "1")  # or idle threads starve the search
         self._net = onnxruntime.InferenceSession(weights.read_bytes(), options, ["CPUExecutionProvider"])
 
     def look(self, photo: Picture, window: Window, zoom: float, attitudes: Attitudes = AS_IT_IS) -> Evidence:

@@ -1,6 +1,6 @@
 """Asks of a fitted cluster whether anything else would explain the photos nearly as well."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
@@ -21,7 +21,7 @@ class Rival:
     fit: Fit
 
 
-_EDITED = WeakKeyDictionary[Fit, tuple[Rival, ...]]()  # the search asks, and then the doubts do
+_KNOWN = WeakKeyDictionary[Fit, tuple[Rival, ...]]()  # the search asks, and then the doubts do
 
 
 def _alike(one: Fit, other: Fit) -> bool:
@@ -45,15 +45,18 @@ def _edited(fit: Fit) -> tuple[Rival, ...]:
     return tuple(found)
 
 
-def rivals(fit: Fit, runners_up: Sequence[Fit] = ()) -> list[Rival]:
-    """The nearest rival for each box, nearest first."""
-    if fit not in _EDITED:
-        _EDITED[fit] = _edited(fit)
-    found = list(_EDITED[fit])
-    tilted = [replace(other, score=other.score + _TILT_DOUBT * fit.score) for other in retilted(fit)]
-    for other in (*runners_up, *rearranged(fit), *tilted):
+def _as_rivals(fit: Fit, others: Iterable[Fit]) -> Iterator[Rival]:
+    for other in others:
         lacking = [box for box, cells in enumerate(fit.boxes.tolist()) if tuple(cells) not in other.key]
         if lacking and not _alike(other, fit):
-            found.append(Rival(lacking[0], fit.score - other.score, other))
+            yield Rival(lacking[0], fit.score - other.score, other)
+
+
+def rivals(fit: Fit, runners_up: Sequence[Fit] = ()) -> list[Rival]:
+    """The nearest rival for each box, nearest first."""
+    if fit not in _KNOWN:
+        tilted = (replace(other, score=other.score + _TILT_DOUBT * fit.score) for other in retilted(fit))
+        _KNOWN[fit] = (*_edited(fit), *_as_rivals(fit, (*rearranged(fit), *tilted)))
+    found = [*_KNOWN[fit], *_as_rivals(fit, runners_up)]
     nearest = {rival.box: rival for rival in sorted(found, key=lambda rival: -rival.margin)}
     return sorted(nearest.values(), key=lambda rival: rival.margin)

@@ -55,6 +55,8 @@ def _arranged(rng: Generator) -> tuple[Stage, float, float]:
         stage.add_clutter()
     if layout in ("standing", "loose") and rng.random() < 0.06:
         stage.add_baseplate()
+    elif layout == "standing" and rng.random() < 0.08:
+        stage.add_baseplate(int(rng.choice([8, 8, 8, 10, 12, 16])), rng.choice([0.16, 0.16, 0.4]))
     return stage, bearing, elevation
 
 

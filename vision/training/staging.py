@@ -151,13 +151,16 @@ class Stage:
             solids = np.concatenate([solids, band])
         self._place(solids, tip, rng.uniform(0, 360), rng.uniform(0.5, 6))
 
-    def add_baseplate(self) -> None:
-        """Under everything, square with the first thing placed."""
-        side = int(self.rng.choice([16, 24, 32, 48]))
+    def add_baseplate(self, side: int | None = None, thickness: float = 0.01, studded: bool = True) -> None:
+        """Under everything, square with the first thing placed. With no studs, it is a card."""
+        side = side or int(self.rng.choice([16, 24, 32, 48]))
         albedo = materials.plastic(self.rng, str(self.rng.choice(["green", "green", "grey", "blue", "white", "tan"])))
-        plate = self._solid(kinds.BOX, kinds.CLUTTER, (side, side, 0.01), albedo, self.studs)
+        plate = self._solid(kinds.BOX, kinds.CLUTTER, (side, side, thickness), albedo, self.studs * studded)
+        first = self.solids[self.solids["group"] == 0]
+        corner = np.floor((first["low"].min(0) + first["high"].max(0) - side) / 2) * [1, 1, 0] - [0, 0, thickness]
+        self.groups["origin"][:, 2] += thickness - 0.005
         turn, origin = self.groups[0]["turn"], self.groups[0]["origin"]
-        self._add(plate, turn, origin - turn @ np.array([side // 2 - 2, side // 2 - 1, 0.005]))
+        self._add(plate, turn, origin + turn @ corner)
 
     def points(self, role: int) -> Floats:
         """The corners, in the world, of every solid that has this role."""
