@@ -19,7 +19,7 @@ Window = tuple[int, int, int, int]  # left, top, right, bottom
 Attitudes = tuple[tuple[bool, int], ...]  # whether mirrored, and then how many quarter turns
 AS_IT_IS: Attitudes = ((False, 0),)
 UPRIGHT: Attitudes = ((False, 0), (True, 0))
-EVERY_WAY: Attitudes = ((False, 0), (True, 1), (True, 2), (False, 3), (False, 2), (True, 0))
+EVERY_WAY: Attitudes = ((False, 0), (True, 1), (True, 2), (False, 3))
 
 
 def peaks(heat: Floats) -> Mask:

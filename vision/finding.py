@@ -14,7 +14,7 @@ from vision.evidence import AS_IT_IS, EVERY_WAY, UPRIGHT, Attitudes, Evidence, E
 from vision.on_mat import is_on_stage, pitch_px, stage_window
 from vision.rhythm import Rhythm, stud_rhythm
 
-_GLANCES_PX = (400, 160)  # long sides: the second is for close-ups
+_GLANCES_PX = (320, 144)  # long sides: the second is for close-ups
 _BEST_PITCH = channels.PITCH_PX / channels.STRIDE
 _FINEST_PX = 26.0  # to a stud, if the photo has them: plates and seams show better than at the usual pitch
 _MARGIN_STUDS = 1.6
@@ -24,7 +24,8 @@ _MOST_LEADS = 24
 _CLEAR_STUDS = 0.55
 _HOPELESS = 0.7
 _LEAST_CERTAINTY, _STUDLESS_CERTAINTY = 0.8, 0.87
-_LEAST_MERIT = 1.95
+_LEAST_PITCH_PX = 7.0  # in the photo: any finer, and printed dots pass for studs
+_LEAST_MERIT = 1.9
 _FAINT_STUDS = 0.45
 _NEARLY = 1.85
 _MOST_ZOOM = 4.0
@@ -130,12 +131,10 @@ def _framing(blob: Blob, stretch: float = 1, finest_px: float = channels.PITCH_P
     return (int(low[0]), int(low[1]), int(high[0]), int(high[1])), float(zoom)
 
 
-def _well_framed(blob: Blob, window: Window, zoom: float) -> bool:
-    wanted, wanted_zoom = _framing(blob)
-    points, room = blob.outer_points, 0.7 * blob.pitch / blob.evidence.scale[0]
-    starts_inside = (np.maximum(points.min(axis=0) - room, wanted[:2]) >= window[:2]).all()
-    ends_inside = (np.minimum(points.max(axis=0) + room, wanted[2:]) <= window[2:]).all()
-    return bool(starts_inside and ends_inside and 0.85 < wanted_zoom / zoom < 1.15)
+def _holds(window: Window, blob: Blob, room_studs: float) -> bool:
+    points, room = blob.outer_points, room_studs * blob.pitch / blob.evidence.scale[0]
+    low, high = np.maximum(points.min(axis=0) - room, 0), np.minimum(points.max(axis=0) + room, blob.evidence.photo_size)
+    return bool((low >= window[:2]).all() and (high <= window[2:]).all())
 
 
 def _seen_again(eye: Eye, lead: Blob, window: Window, zoom: float, attitudes: Attitudes = AS_IT_IS) -> list[Blob]:
@@ -155,15 +154,23 @@ def _followed(eye: Eye, lead: Blob, stretch: float) -> list[Blob]:
             return []
         lead, stretch = blobs[0], 1
         shed += blobs[1:]
-        if lead.certainty < _HOPELESS or _well_framed(lead, window, zoom):
+        if lead.certainty < _HOPELESS or (_holds(window, lead, 0.7) and 0.85 < _framing(lead)[1] / zoom < 1.15):
             break
     return [lead, *shed]
+
+
+def _rhythm(eye: Eye, blob: Blob) -> Rhythm | None:
+    """If the blob is taken for twice its size, its outline is too rough to follow, so a finer one is tried."""
+    if rhythm := stud_rhythm(blob.evidence, blob.mask, blob.pitch):
+        return rhythm
+    finer = next(iter(_seen_again(eye, blob, *_framing(blob, 0.55))), None)
+    return finer and stud_rhythm(finer.evidence, finer.mask, _BEST_PITCH)
 
 
 def _best_look(eye: Eye, first: Blob) -> Blob:
     """Two bricks with a faint seam look like one of twice the size, so faint studs earn looks at other zooms."""
     needs_rhythm = first.side_on and (first.studs < _CLEAR_STUDS or first.top_share < 0.035)
-    if needs_rhythm and (rhythm := stud_rhythm(first.evidence, first.mask, first.pitch)):
+    if needs_rhythm and (rhythm := _rhythm(eye, first)):
         return replace(closer_look(eye, replace(first, rhythm=rhythm)), rhythm=rhythm)
     looks = [first]
     for stretch in (0.6, 1.6) if first.studs < _CLEAR_STUDS and first.certainty > _HOPELESS else ():
@@ -176,7 +183,12 @@ def closer_look(eye: Eye, blob: Blob, stretch: float = 1) -> Blob:
     """The cleanest evidence for the blob, if its pitch is `stretch` times what it seems."""
     standing = blob.studs > _CLEAR_STUDS and not blob.side_on
     finest_px, attitudes = (_FINEST_PX, UPRIGHT) if standing else (channels.PITCH_PX, EVERY_WAY)
-    return next(iter(_seen_again(eye, blob, *_framing(blob, stretch, finest_px), attitudes)), blob)
+    window, zoom = _framing(blob, stretch, finest_px)
+    blob = next(iter(_seen_again(eye, blob, window, zoom, attitudes)), blob)
+    if _holds(window, blob, 0.2):
+        return blob
+    # Cleaner evidence may bring out a faint piece that runs on past the window.
+    return next(iter(_seen_again(eye, blob, _framing(blob)[0], zoom, attitudes)), blob)
 
 
 def _is_bricks(blob: Blob, clearest: Blob) -> bool:
@@ -217,6 +229,7 @@ def find_blobs(eye: Eye, photo: Picture, mat: MatView | None = None) -> tuple[li
             # The closer look may join it to a blob that was found before.
             found = [*(other for other in found if best.share_of(other.photo_points) < 0.6), best]
             leads += blobs[1:]
+    found = [blob for blob in found if blob.certainty > 0.9 or blob.pitch > _LEAST_PITCH_PX * blob.evidence.scale[0]]
     clearest = max(found, key=lambda blob: blob.merit, default=None)
     verdicts = [clearest is not None and _is_bricks(blob, clearest) for blob in found]
     near_miss = any(
