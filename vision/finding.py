@@ -133,7 +133,8 @@ def _framing(blob: Blob, stretch: float = 1, finest_px: float = channels.PITCH_P
 
 def _holds(window: Window, blob: Blob, room_studs: float) -> bool:
     points, room = blob.outer_points, room_studs * blob.pitch / blob.evidence.scale[0]
-    low, high = np.maximum(points.min(axis=0) - room, 0), np.minimum(points.max(axis=0) + room, blob.evidence.photo_size)
+    low = np.maximum(points.min(axis=0) - room, 0)
+    high = np.minimum(points.max(axis=0) + room, blob.evidence.photo_size)
     return bool((low >= window[:2]).all() and (high <= window[2:]).all())
 
 
@@ -159,18 +160,10 @@ def _followed(eye: Eye, lead: Blob, stretch: float) -> list[Blob]:
     return [lead, *shed]
 
 
-def _rhythm(eye: Eye, blob: Blob) -> Rhythm | None:
-    """If the blob is taken for twice its size, its outline is too rough to follow, so a finer one is tried."""
-    if rhythm := stud_rhythm(blob.evidence, blob.mask, blob.pitch):
-        return rhythm
-    finer = next(iter(_seen_again(eye, blob, *_framing(blob, 0.55))), None)
-    return finer and stud_rhythm(finer.evidence, finer.mask, _BEST_PITCH)
-
-
 def _best_look(eye: Eye, first: Blob) -> Blob:
     """Two bricks with a faint seam look like one of twice the size, so faint studs earn looks at other zooms."""
     needs_rhythm = first.side_on and (first.studs < _CLEAR_STUDS or first.top_share < 0.035)
-    if needs_rhythm and (rhythm := _rhythm(eye, first)):
+    if needs_rhythm and (rhythm := stud_rhythm(first.evidence, first.mask, first.pitch)):
         return replace(closer_look(eye, replace(first, rhythm=rhythm)), rhythm=rhythm)
     looks = [first]
     for stretch in (0.6, 1.6) if first.studs < _CLEAR_STUDS and first.certainty > _HOPELESS else ():
