@@ -29,14 +29,14 @@ class Maps(nn.Module):
                 self.network.set_submodule(name, layer.plain())
 
     def forward(self, picture: Tensor) -> Tensor:
-        fine, broad, tint = self.network(picture.permute(0, 3, 1, 2))
-        broad, first_colour = functional.interpolate(broad, scale_factor=2.0), channels.COLOUR.start - channels.UP.start
+        fine, broad = self.network(picture.permute(0, 3, 1, 2))
+        first_colour = channels.COLOUR.start - channels.UP.start
+        broad = torch.cat([broad[:, :first_colour], _softmax(broad[:, first_colour:])], dim=1)
         parts = [
             _softmax(fine[:, channels.SURFACE]),
             fine[:, channels.MARKS].sigmoid(),
             fine[:, channels.NORMAL],
-            broad[:, :first_colour],
-            _softmax(broad[:, first_colour:] + tint),
+            functional.interpolate(broad, scale_factor=2.0),
         ]
         return torch.cat(parts, dim=1)
 
@@ -70,7 +70,7 @@ def export(network: EvidenceNetwork, examples: Iterable[Floats], path: Path) -> 
         )
     # The heads stay exact, as their channels have very different ranges.
     inner = [node.name for node in onnx.load(path).graph.node if node.name.startswith("/network/")]
-    heads = ("/network/fine_head", "/network/broad_head", "/network/tint_head/tint_head.1")
+    heads = ("/network/fine_head", "/network/broad_head")
     quantization.quantize_static(
         path,
         path,

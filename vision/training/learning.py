@@ -20,7 +20,7 @@ from vision.training.network import EvidenceNetwork, losses
 from vision.training.sensor import photographed
 from vision.training.truth import COLOUR_INDEX
 
-BATCH = 24
+BATCH = 12
 _CHECKPOINT_STEPS = 250
 _WARM_UP_STEPS = 100
 _MATRIX_RATE, _OTHER_RATE = 1.1e-3, 4e-4
@@ -71,15 +71,15 @@ def train(folder: Path, steps: int) -> Path:
         pace = min((step + 1) / _WARM_UP_STEPS, 1, 0.01 + (1 - step / steps) / 0.75)
         muon.param_groups[0]["lr"], adam.param_groups[0]["lr"] = _MATRIX_RATE * pace, _OTHER_RATE * pace
         pictures, labels = _batch(rng, shards, precision)
-        fine, broad, tint = network(pictures)
-        parts = losses(fine, broad, tint, labels)
+        fine, broad = network(pictures)
+        parts = losses(fine, broad, labels)
         torch.stack(list(parts.values())).sum().backward()  # type: ignore[no-untyped-call]
         torch.nn.utils.clip_grad_norm_(network.parameters(), 3.0)
         muon.advance()
         adam.step()
         network.zero_grad()
         totals.update({name: loss.item() for name, loss in parts.items()})
-        if step % 4 == 0 or step + 1 == steps:
+        if step % 8 == 0 or step + 1 == steps:
             average.update_parameters(network)
         if (step + 1) % _CHECKPOINT_STEPS == 0 or step + 1 == steps:
             torch.save([step + 1, *(part.state_dict() for part in kept)], checkpoint.with_suffix(".part"))
@@ -87,8 +87,8 @@ def train(folder: Path, steps: int) -> Path:
             report = " ".join(f"{name} {total / _CHECKPOINT_STEPS:.3f}" for name, total in totals.items())
             tqdm.write(f"step {step + 1}: {report}", sys.stderr)
             totals.clear()
-    examples, _ = _batch(np.random.default_rng(0), _shards(folder), torch.float32, 4 * BATCH)
+    examples, _ = _batch(np.random.default_rng(0), _shards(folder), torch.float32, 8 * BATCH)
     # Side by side, so that each example holds the loudest of several crops.
-    sheets = (torch.cat(list(some), dim=2).permute(1, 2, 0).numpy() for some in torch.split(examples, BATCH // 4))
+    sheets = (torch.cat(list(some), dim=2).permute(1, 2, 0).numpy() for some in torch.split(examples, BATCH // 2))
     export(average.module, sheets, exported)  # type: ignore[arg-type]
     return exported

@@ -9,7 +9,6 @@ from vision.training.convolution import Convolution
 from vision.training.truth import COLOUR_INDEX
 
 _MARK_WEIGHTS = torch.tensor([7.0, 4.0, 5.0, 12.0, 4.0])
-_COLOUR_COUNT = channels.COUNT - channels.COLOUR.start
 
 
 class _Residual(nn.Module):
@@ -46,19 +45,15 @@ class EvidenceNetwork(nn.Module):
         self.lift4, self.up2 = _Doubled(48, 32), _layer(32, 24)
         self.fine_head = Convolution(24, channels.NORMAL.stop, 1, gain=0.1)
         self.broad_head = Convolution(48, channels.COUNT - channels.NORMAL.stop, 1, gain=0.1)
-        # A plate's side is too thin for the broad head to tell its colour from its neighbours'.
-        self.tint2, self.tint4 = Convolution(32, 32, 1), _Doubled(48, 32)
-        self.tint_head = nn.Sequential(_layer(32, 32, 1), Convolution(32, _COLOUR_COUNT, 1, gain=0.05))
 
-    def forward(self, picture: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """The channels up to the normal; the slowly varying rest at twice the stride; and the colours' fine part."""
+    def forward(self, picture: Tensor) -> tuple[Tensor, Tensor]:
+        """The channels up to the normal at the output stride, and the slowly varying rest at twice that stride."""
         at2 = self.down2(picture)
         at4 = self.down4(at2)
         at8 = self.down8(at4)
         at8 = self.up8(at8 + self.lift16(self.down16(at8)))
         at4 = self.up4(at4 + self.lift8(at8))
-        fine = self.fine_head(self.up2(torch.relu(at2 + self.lift4(at4))))
-        return fine, self.broad_head(at4), self.tint_head(torch.relu(self.tint2(at2) + self.tint4(at4)))
+        return self.fine_head(self.up2(torch.relu(at2 + self.lift4(at4)))), self.broad_head(at4)
 
 
 def _distance(guess: Tensor, wanted: Tensor) -> Tensor:
@@ -66,7 +61,7 @@ def _distance(guess: Tensor, wanted: Tensor) -> Tensor:
     return ((guess - wanted).square().sum(-1) + 0.01).sqrt().sum()
 
 
-def losses(fine: Tensor, broad: Tensor, tint: Tensor, labels: Tensor) -> dict[str, Tensor]:
+def losses(fine: Tensor, broad: Tensor, labels: Tensor) -> dict[str, Tensor]:
     """`labels` is (batch, height, width, channel). Each loss is a mean over all pixels."""
     said, area = fine.permute(0, 2, 3, 1).float(), labels[..., 0].numel()
     marks = slice(channels.OUTLINE, channels.PLATE)
@@ -78,18 +73,18 @@ def losses(fine: Tensor, broad: Tensor, tint: Tensor, labels: Tensor) -> dict[st
     sparse = in_piece[:, ::2, ::2] & in_piece[:, 1::2, 1::2]
     rest = functional.pad(broad.permute(0, 2, 3, 1)[sparse].float(), (channels.NORMAL.stop, 0))
     rest_wanted, pitch = labels[:, 1::2, 1::2][sparse], slice(channels.LOG_PITCH, channels.LOG_PITCH + 1)
-    image, row, column = in_piece.nonzero(as_tuple=True)
-    colours = broad[image, -_COLOUR_COUNT:, row // 2, column // 2].float() + tint[image, :, row, column]
-    miscoloured = functional.cross_entropy(colours, wanted[:, COLOUR_INDEX].long(), reduction="none")
+    miscoloured = functional.cross_entropy(
+        rest[:, channels.COLOUR], rest_wanted[:, COLOUR_INDEX].long(), reduction="sum"
+    )
     binary = functional.binary_cross_entropy_with_logits
     sums = {
         "surface": 2 * surface.sum(),
         "marks": binary(said[..., marks], labels[..., marks], _MARK_WEIGHTS, reduction="sum"),
-        "plate": 1.5 * binary(guess[:, channels.PLATE], wanted[:, channels.PLATE], reduction="sum"),
+        "plate": binary(guess[:, channels.PLATE], wanted[:, channels.PLATE], reduction="sum"),
         "normal": 2.5 * _distance(guess[:, channels.NORMAL], wanted[:, channels.NORMAL]),
         "up": 14 * _distance(rest[:, channels.UP], rest_wanted[:, channels.UP]),
         "heading": 4 * _distance(rest[:, channels.HEADING], rest_wanted[:, channels.HEADING]),
         "pitch": 9 * _distance(2 * rest[:, pitch], 2 * rest_wanted[:, pitch]),
-        "colour": miscoloured @ (1 + wanted[:, channels.PLATE]),
+        "colour": 3 * miscoloured,
     }
     return {name: total / area for name, total in sums.items()}
