@@ -16,9 +16,11 @@ from vision.lattice.search import Fit, as_piece
 from vision.reading import Doubt
 from vision.view import Sight
 
-SURE_MARGIN = 0.8
-SURE_SEAM_MARGIN = 0.45  # with a second view, which leaves a seam few places to hide
-SURE_COLOUR = 0.8
+SURE_MARGIN = 1.1
+_SPLIT_MARGIN = 0.8  # a seam that would lie out of sight loses by little more than a piece's price
+_SEAM_MARGIN_IF_TURNED = 0.55  # a second view leaves a seam few places to hide
+SURE_COLOUR, _SURE_NEUTRAL = 0.7, 0.9
+_NEUTRALS = {"white", "grey", "black"}  # only brightness tells them apart, and light changes that
 SURE_MISFIT, _MISFIT_PER_STUD = 0.6, 0.015
 _SAME_SIDE = np.cos(np.radians(20))
 _ODD_AREA_STUDS = 0.25
@@ -72,24 +74,39 @@ def _sight_doubts(fit: Fit, sight: Sight) -> Iterator[Doubt]:
         yield Doubt("odd part", _box_under(fit, sight, odd), "Is there a part that is no plain brick?", advice)
     if view.evidence.at_frame(view.own):
         yield Doubt("cut off", None, "Does the koan go on outside the picture?", "Step back, so that all of it shows.")
-    left = misfit(sight, fit.boxes)
-    if left.total > SURE_MISFIT + _MISFIT_PER_STUD * view.own.sum() / view.pitch**2:
-        question = "Is there more here than the pieces drawn?"
-        yield Doubt("unexplained", _box_under(fit, sight, left.where), question, _advice(fit))
+
+
+def _misfit_doubts(fit: Fit) -> Iterator[Doubt]:
+    """A blemish that one view shows and another does not is more often a glint or a shadow than a piece."""
+    lefts = [misfit(sight, fit.boxes) for sight in fit.sights]
+    allowed = [SURE_MISFIT + _MISFIT_PER_STUD * sight.view.own.sum() / sight.view.pitch**2 for sight in fit.sights]
+    excess = np.divide([left.total for left in lefts], allowed)
+    if excess.mean() > 1:
+        for worst in np.flatnonzero(excess > 1):
+            box = _box_under(fit, fit.sights[worst], lefts[worst].where)
+            yield Doubt("unexplained", box, "Is there more here than the pieces drawn?", _advice(fit))
+
+
+def _sure_margin(fit: Fit, rival: Fit) -> float:
+    moves_a_seam = len(rival.boxes) != len(fit.boxes) and not rival.key <= fit.key
+    if moves_a_seam and len(fit.sights) > 1:
+        return _SEAM_MARGIN_IF_TURNED
+    return _SPLIT_MARGIN if len(rival.boxes) > len(fit.boxes) else SURE_MARGIN
 
 
 def doubts_about(fits: Sequence[Fit], pieces: Sequence[Piece], colour_odds: Floats) -> Iterator[Doubt]:
     """`fits` are one cluster's, best first. Each doubt's `piece` is a box of the best."""
     fit = fits[0]
     for rival in rivals(fit, fits[1:]):
-        is_split = len(rival.fit.boxes) > len(fit.boxes) and len(fit.sights) > 1
-        if rival.margin < (SURE_SEAM_MARGIN if is_split else SURE_MARGIN) * _photos_a_side(fit):
+        if rival.margin < _sure_margin(fit, rival.fit) * _photos_a_side(fit):
             yield _rival_doubt(fit, rival, pieces[rival.box])
     for box, odds in enumerate(colour_odds):
-        if odds.max() < SURE_COLOUR:
-            question = f"Is the {piece_name(pieces[box])} perhaps {COLOURS[np.argsort(odds)[-2]]}?"
+        best, second = (COLOURS[colour] for colour in np.argsort(-odds)[:2])
+        if odds.max() < (_SURE_NEUTRAL if {best, second} <= _NEUTRALS else SURE_COLOUR):
+            question = f"Is the {piece_name(pieces[box])} perhaps {second}?"
             yield Doubt("colour", box, question, "Try it in brighter, whiter light.")
     if _advice(fit) == _STAND and np.min([sight.end_on for sight in fit.sights], axis=0).any():
         yield Doubt("size", None, "Is it as deep as it is drawn, with nothing behind?", _STAND)
     for sight in fit.sights:
         yield from _sight_doubts(fit, sight)
+    yield from _misfit_doubts(fit)

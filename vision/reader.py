@@ -88,7 +88,7 @@ class Reader:
         self, studies: Sequence[Study], colours: Collection[str] = COLOURS, profile: Profile | None = None
     ) -> Reading:
         clusters: list[list[Fit]] = []
-        doubts = [_NEAR_MISS for study in studies if study.near_miss]
+        doubts = [_NEAR_MISS] if all(study.near_miss for study in studies) else []
         real, photos = tuple(profile.colours.items()) if profile else (), [study.photo for study in studies]
         for number, study in enumerate(studies):
             clusters, agree = fused(clusters, study.clusters)

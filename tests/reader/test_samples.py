@@ -7,7 +7,9 @@ import numpy as np
 import pytest
 
 from kiosk.samples import SAMPLES
+from referee.catalogue import COLOURS
 from referee.koan import Koan, Piece
+from vision.doubts import doubts_about
 from vision.photo import load_photo
 
 LABELS = {
@@ -94,6 +96,14 @@ def test_the_size_of_the_photo_does_not_matter(reader, scale):
     (photo,) = photos("red-on-blue")
     resized = cv2.resize(photo, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     assert reader.read([resized]).koan.same_as(koan("red-on-blue"))
+
+
+@pytest.mark.parametrize(("best", "second", "doubted"), [("white", "grey", True), ("yellow", "orange", False)])
+def test_white_grey_and_black_need_better_odds_than_other_colours(reader, best, second, doubted):
+    fits = reader.study(*photos("lone-brick")).clusters
+    odds = np.array([[{best: 0.85, second: 0.15}.get(colour, 0) for colour in COLOURS]])
+    doubts = doubts_about(fits, koan("lone-brick").pieces, odds)
+    assert any(doubt.kind == "colour" for doubt in doubts) == doubted
 
 
 def test_only_the_colours_of_the_box_are_named(reader):
