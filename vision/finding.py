@@ -24,7 +24,7 @@ _MOST_LEADS = 24
 _CLEAR_STUDS = 0.55
 _HOPELESS = 0.7
 _LEAST_CERTAINTY, _STUDLESS_CERTAINTY = 0.8, 0.87
-_LEAST_PITCH_PX = 7.0  # in the photo: any finer, and printed dots pass for studs
+_LEAST_PITCH_PX = 7.0  # any finer, and printed dots pass for studs
 _LEAST_MERIT = 1.9
 _FAINT_STUDS = 0.45
 _NEARLY = 1.85
@@ -44,6 +44,10 @@ class Blob:
     @cached_property
     def pitch(self) -> float:
         return self.rhythm.pitch_px * float(self.evidence.scale[0]) if self.rhythm else self.evidence.pitch(self.mask)
+
+    @property
+    def photo_pitch(self) -> float:
+        return self.pitch / float(self.evidence.scale[0])
 
     @property
     def area_studs(self) -> float:
@@ -122,7 +126,7 @@ def _blobs(evidence: Evidence, threshold: float) -> list[Blob]:
 
 def _framing(blob: Blob, stretch: float = 1, finest_px: float = channels.PITCH_PX) -> tuple[Window, float]:
     """The window and the zoom for a better look, if the pitch is `stretch` times what it seems."""
-    points, photo_pitch = blob.outer_points, stretch * blob.pitch / blob.evidence.scale[0]
+    points, photo_pitch = blob.outer_points, stretch * blob.photo_pitch
     low, high = points.min(axis=0), points.max(axis=0)
     margin = np.maximum(_MARGIN_STUDS * photo_pitch, (6 * photo_pitch - (high - low)) / 2)
     low, high = np.maximum(low - margin, 0).astype(int), np.ceil(np.minimum(high + margin, blob.evidence.photo_size))
@@ -132,7 +136,7 @@ def _framing(blob: Blob, stretch: float = 1, finest_px: float = channels.PITCH_P
 
 
 def _holds(window: Window, blob: Blob, room_studs: float) -> bool:
-    points, room = blob.outer_points, room_studs * blob.pitch / blob.evidence.scale[0]
+    points, room = blob.outer_points, room_studs * blob.photo_pitch
     low = np.maximum(points.min(axis=0) - room, 0)
     high = np.minimum(points.max(axis=0) + room, blob.evidence.photo_size)
     return bool((low >= window[:2]).all() and (high <= window[2:]).all())
@@ -189,8 +193,7 @@ def _is_bricks(blob: Blob, clearest: Blob) -> bool:
     least_certainty = _LEAST_CERTAINTY if blob.studs > _FAINT_STUDS else _STUDLESS_CERTAINTY
     if blob.certainty < least_certainty or (blob.evidence.at_frame(blob.mask) and blob.merit < _CLEAR_STUDS + 2 * 0.9):
         return False
-    sizes = [each.pitch / each.evidence.scale[0] for each in (blob, clearest)]
-    odd_size = abs(np.log(sizes[0] / sizes[1]))
+    odd_size = abs(np.log(blob.photo_pitch / clearest.photo_pitch))
     if odd_size < 0.25 and (blob.studs > _FAINT_STUDS or (blob.certainty > 0.94 and blob is not clearest)):
         return True
     return bool(blob.merit > max(_LEAST_MERIT, clearest.merit - 0.45 + 0.35 * odd_size))
@@ -222,7 +225,7 @@ def find_blobs(eye: Eye, photo: Picture, mat: MatView | None = None) -> tuple[li
             # The closer look may join it to a blob that was found before.
             found = [*(other for other in found if best.share_of(other.photo_points) < 0.6), best]
             leads += blobs[1:]
-    found = [blob for blob in found if blob.certainty > 0.9 or blob.pitch > _LEAST_PITCH_PX * blob.evidence.scale[0]]
+    found = [blob for blob in found if blob.certainty > 0.9 or blob.photo_pitch > _LEAST_PITCH_PX]
     clearest = max(found, key=lambda blob: blob.merit, default=None)
     verdicts = [clearest is not None and _is_bricks(blob, clearest) for blob in found]
     near_miss = any(
