@@ -13,6 +13,7 @@ from vision import channels, threads
 from vision.arrays import Floats, Mask, Picture
 
 WEIGHTS = Path(__file__).with_name("evidence.onnx")
+MAT_WEIGHTS = WEIGHTS.with_name("mat_evidence.onnx")  # for photos that `on_mat.balanced` has prepared
 
 Window = tuple[int, int, int, int]  # left, top, right, bottom
 # The network errs differently on a mirrored or turned picture, so the mean of several is cleaner.

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from calibration.arrays import linear
+from calibration.arrays import LINEAR
 from calibration.mat import CORNERS_MM, MARKERS_MM
 from calibration.mat_finding import MatView
 from vision.arrays import Floats, Picture
@@ -11,34 +11,37 @@ from vision.camera import STUD_MM
 from vision.evidence import Window
 
 _USUAL_PAPER = 0.6
+_LEVELS = np.arange(256)
 _TALLEST_MM = 160.0
 _OVERHANG_MM = 30.0
 _FOOT_SLACK_MM = 6.0
 
 
-def _gains(mat: MatView) -> Floats:
-    """They make the paper neutral, and brighten it if it is dim. Dimming would turn burnt-out white to grey."""
-    paper = mat.white_at(np.zeros(2)) + 1e-3
-    return np.asarray(max(_USUAL_PAPER, paper.min()) / paper)
+def _gains(paper: Floats) -> Floats:
+    return np.asarray(_USUAL_PAPER / (paper + 1e-3))
+
+
+def in_usual_light(photo: Picture, paper: Floats) -> Picture:
+    """The photo with that linear RGB of bare paper brought to one neutral level, which leaves room for glints."""
+    curves = [np.interp(LINEAR * gain, LINEAR, _LEVELS) for gain in _gains(paper)]
+    return cv2.LUT(photo, np.rint(np.dstack(curves)).astype(np.uint8))
 
 
 def balanced(photo: Picture, mat: MatView) -> Picture:
     """The photo as it would be in white light, and with bare paper for each marker that shows whole."""
-    levels, gains = np.arange(256), _gains(mat)
-    light = linear(levels)
-    curves = [np.interp(light * gain, light, levels) for gain in gains]
-    result = cv2.LUT(photo, np.rint(np.dstack(curves)).astype(np.uint8))
+    result = in_usual_light(photo, mat.white_at(np.zeros(2)))
     for number in mat.markers:
         middle = MARKERS_MM[number]
         corners = np.rint(mat.project(middle + 1.1 * (CORNERS_MM[number] - middle)) - 0.5).astype(np.int32)
-        paper = np.interp(gains * mat.white_at(middle), light, levels)
+        paper = np.interp(_gains(mat.white_at(np.zeros(2))) * mat.white_at(middle), LINEAR, _LEVELS)
         cv2.fillConvexPoly(result, corners, paper.tolist(), cv2.LINE_AA)
     return result
 
 
 def balanced_paper(mat: MatView, point_mm: Floats) -> Floats:
     """The linear RGB that paper would have at a point of the balanced photo."""
-    return np.asarray(_gains(mat) * mat.white_at(np.clip(point_mm[:2], np.negative(mat.stage_mm), mat.stage_mm)))
+    on_stage = np.clip(point_mm[:2], np.negative(mat.stage_mm), mat.stage_mm)
+    return np.asarray(_gains(mat.white_at(np.zeros(2))) * mat.white_at(on_stage))
 
 
 def stage_window(mat: MatView) -> Window:

@@ -16,7 +16,7 @@ from vision.arrays import Picture
 from vision.clusters import clusters_in
 from vision.colour import colour_odds
 from vision.doubts import TURN, doubts_about
-from vision.evidence import Eye, Network
+from vision.evidence import MAT_WEIGHTS, Eye, Network
 from vision.finding import find_blobs
 from vision.fusion import fused
 from vision.lattice.misfit import labels_of
@@ -66,10 +66,10 @@ class Study:
 
 
 class Reader:
-    """Building one loads the network and the compiled search, so keep it."""
+    """Building one loads the networks and the compiled search, so keep it."""
 
-    def __init__(self, eye: Eye | None = None) -> None:
-        self._eye = eye or Network()
+    def __init__(self, eye: Eye | None = None, mat_eye: Eye | None = None) -> None:
+        self._eye, self._mat_eye = eye or Network(), mat_eye or eye or Network(MAT_WEIGHTS)
         warm_up()
 
     def read(
@@ -81,8 +81,9 @@ class Reader:
     def study(self, photo: Picture, profile: Profile | None = None) -> Study:
         mat = profile.mat_in(photo) if profile else find_mat(photo)
         photo = balanced(photo, mat) if mat else photo.view()  # a photo that is given twice is still two views
-        blobs, near_miss = find_blobs(self._eye, photo, mat)
-        return Study(photo, [fit for blob in blobs for fit in clusters_in(self._eye, blob)], near_miss)
+        eye = self._mat_eye if mat and mat.markers else self._eye
+        blobs, near_miss = find_blobs(eye, photo, mat)
+        return Study(photo, [fit for blob in blobs for fit in clusters_in(eye, blob)], near_miss)
 
     def conclude(
         self, studies: Sequence[Study], colours: Collection[str] = COLOURS, profile: Profile | None = None

@@ -1,5 +1,6 @@
 """Renders the training crops into shards on disk. A shard's number is its seed, so a run can be resumed."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -18,8 +19,13 @@ SIDE_PX = 128
 SHARD_CROPS = 250
 LABEL_STEPS = 60  # labels are stored as bytes, this many steps to 1
 CROP = np.dtype(
-    [("light", "f2", (SIDE_PX, SIDE_PX, 3)), ("labels", "i1", (SIDE_PX // 2, SIDE_PX // 2, COLOUR_INDEX + 1))]
+    [
+        ("light", "f2", (SIDE_PX, SIDE_PX, 3)),
+        ("labels", "i1", (SIDE_PX // 2, SIDE_PX // 2, COLOUR_INDEX + 1)),
+        ("paper", "f2", 3),  # the light from the mat's bare paper, or zero if the reader would not know it
+    ]
 )
+Crop = tuple[Floats, Floats, Floats]
 
 
 def _arranged(rng: Generator) -> tuple[Stage, float, float]:
@@ -60,14 +66,12 @@ def _arranged(rng: Generator) -> tuple[Stage, float, float]:
     return stage, bearing, elevation
 
 
-def _aimed(rng: Generator, stage: Stage, bearing: float, elevation: float) -> Camera:
-    """Most crops are near the pitch at which koans are read; the others teach the network to find them."""
-    pitch = log_uniform(rng, *[(17, 30), (4, 17), (30, 50)][rng.choice(3, p=[0.7, 0.24, 0.06])])
+def aimed(rng: Generator, stage: Stage, bearing: float, elevation: float, pitch: float, studs_away: float) -> Camera:
     points = np.concatenate([stage.points(kinds.PIECE), stage.points(kinds.ODD)])
     if not len(points) or rng.random() < 0.05:
         points = np.concatenate([points, stage.points(kinds.CLUTTER)]).clip(-12, 12)
     target = points[rng.integers(len(points), size=3)].mean(axis=0) + rng.normal(0, 12 / pitch, 3) * [1, 1, 0.2]
-    distance = max(log_uniform(rng, 11, 70), np.linalg.norm(points - target, axis=1).max() + 5, 130 / pitch)
+    distance = max(studs_away, np.linalg.norm(points - target, axis=1).max() + 5, 130 / pitch)
     roll = rng.normal(0, 4) if rng.random() < 0.9 else rng.uniform(0, 360)
     straight = looking_at(target, distance, bearing, elevation, roll, pitch * distance, np.zeros(2))
     off_axis = np.array([*rng.normal(0, 0.14, 2), 1])
@@ -76,7 +80,7 @@ def _aimed(rng: Generator, stage: Stage, bearing: float, elevation: float) -> Ca
     return Camera(swing @ straight.rotation, swing @ straight.shift, focal_px, SIDE_PX / 2 - off_axis[:2] * focal_px)
 
 
-def _dazzle(rng: Generator, scene: Scene, camera: Camera) -> None:
+def dazzle(rng: Generator, scene: Scene, camera: Camera) -> None:
     """Moves a lamp to where level faces mirror it, as they do a window behind the table."""
     lamp, way = scene.lamps[0], camera.position / np.linalg.norm(camera.position) * [-1, -1, 1]
     way += rng.normal(0, 0.13, 3)
@@ -92,29 +96,36 @@ def _camouflaged(rng: Generator, scene: Scene) -> Scene:
     return scene._replace(table=scene.table._replace(colour=np.minimum(colour, 0.88)))
 
 
-def random_crop(rng: Generator) -> tuple[Floats, Floats]:
+def labelled(rng: Generator, scene: Scene, camera: Camera) -> tuple[Floats, Floats]:
     """Linear light, and its labels as stored."""
-    stage, bearing, elevation = _arranged(rng)
-    scene, camera = stage.scene(dull_light=rng.random() < 0.35), _aimed(rng, stage, bearing, elevation)
-    if rng.random() < 0.16 and not stage.on_print:
-        scene = _camouflaged(rng, scene)
-    elif rng.random() < 0.14:  # larger studs bring the markers into the crop
-        scene = on_mat(rng, scene, log_uniform(rng, 8, 30))
-    if rng.random() < 0.2:
-        _dazzle(rng, scene, camera)
-        if rng.random() < 0.4:  # a varnished table mirrors that light too, but not where the koan blocks it
-            varnished = scene.table._replace(gloss=rng.uniform(0.6, 2), roughness=log_uniform(rng, 0.03, 0.3))
-            scene = scene._replace(table=varnished)
     labels = truth(scene, camera, SIDE_PX, SIDE_PX)
     labels[..., :COLOUR_INDEX] *= LABEL_STEPS
     return render(rng, scene, camera, SIDE_PX, SIDE_PX), np.rint(labels).clip(-127, 127)
 
 
-def write_shard(folder: Path, number: int) -> None:
+def random_crop(rng: Generator) -> Crop:
+    """Most crops are near the pitch at which koans are read; the others teach the network to find them."""
+    stage, bearing, elevation = _arranged(rng)
+    scene = stage.scene(dull_light=rng.random() < 0.35)
+    pitch = log_uniform(rng, *[(17, 30), (4, 17), (30, 50)][rng.choice(3, p=[0.7, 0.24, 0.06])])
+    camera = aimed(rng, stage, bearing, elevation, pitch, log_uniform(rng, 11, 70))
+    if rng.random() < 0.16 and not stage.on_print:
+        scene = _camouflaged(rng, scene)
+    elif rng.random() < 0.14:  # larger studs bring the markers into the crop
+        scene = on_mat(rng, scene, log_uniform(rng, 8, 30))
+    if rng.random() < 0.2:
+        dazzle(rng, scene, camera)
+        if rng.random() < 0.4:  # a varnished table mirrors that light too, but not where the koan blocks it
+            varnished = scene.table._replace(gloss=rng.uniform(0.6, 2), roughness=log_uniform(rng, 0.03, 0.3))
+            scene = scene._replace(table=varnished)
+    return *labelled(rng, scene, camera), np.zeros(3)
+
+
+def write_shard(folder: Path, number: int, crop: Callable[[Generator], Crop] = random_crop) -> None:
     path = folder / f"{number:05}.npy"
     if not path.exists():
         rng = np.random.default_rng([1, number])
         unfinished = path.with_suffix(".part")
         with unfinished.open("wb") as file:
-            np.save(file, np.array([random_crop(rng) for _ in range(SHARD_CROPS)], CROP))
+            np.save(file, np.array([crop(rng) for _ in range(SHARD_CROPS)], CROP))
         unfinished.rename(path)

@@ -17,7 +17,7 @@ from vision.training.crops import LABEL_STEPS, SHARD_CROPS
 from vision.training.export import export
 from vision.training.muon import Muon
 from vision.training.network import EvidenceNetwork, losses
-from vision.training.sensor import photographed
+from vision.training.sensor import photographed, photographed_on_mat
 from vision.training.truth import COLOUR_INDEX
 
 BATCH = 12
@@ -39,9 +39,10 @@ def _batch(rng: Generator, shards: list[Floats], precision: torch.dtype, count: 
         if rng.random() < 0.5:
             light, labels = light[:, ::-1], channels.mirrored(labels)
         side_on = np.abs(labels[channels.UP.stop - 1]).max() < 0.4 * LABEL_STEPS  # most of these are lying
-        quarters = int(rng.integers(4)) if side_on or rng.random() < 0.3 else 0
-        light, labels = np.rot90(light, quarters), channels.turned(labels, quarters)
-        pictures.append(channels.network_input(photographed(rng, np.ascontiguousarray(light, np.float32))))
+        quarters = int(rng.integers(4)) if side_on or rng.random() < (0.05 if crop["paper"].any() else 0.3) else 0
+        light, labels = np.ascontiguousarray(np.rot90(light, quarters), np.float32), channels.turned(labels, quarters)
+        picture = photographed_on_mat(rng, light, crop["paper"]) if crop["paper"].any() else photographed(rng, light)
+        pictures.append(channels.network_input(picture))
         wanted.append(labels.transpose(1, 2, 0))
     stacked = torch.from_numpy(np.stack(wanted)).float()
     stacked[..., :COLOUR_INDEX] /= LABEL_STEPS

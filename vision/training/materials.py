@@ -9,12 +9,13 @@ import skimage.data
 from numpy.random import Generator
 
 from calibration.arrays import linear
-from calibration.mat import sheet
+from calibration.mat import CORNERS_MM, sheet
 from vision.arrays import Floats
 from vision.palette import SHADES, from_hex
 
 SIDE = 512
 TEXTURE_COUNT = 360
+MAT_PRINTS = 32
 MAT_TEXELS_PER_MM = 4
 
 _TABLES = "E8E8E4 D8D8D8 E4DCCB D2C0A0 C89C64 A87040 6B4028 3A2A22 909090 505258 1E1E20 2F6B48 3C4C80"
@@ -166,6 +167,18 @@ def mat() -> Floats:
     ink = linear(sheet(MAT_TEXELS_PER_MM)[::-1].astype(np.float32))
     margin = (ink.shape[1] - len(ink)) // 2
     return np.ascontiguousarray(np.pad(0.05 + 0.95 * ink, ((margin, margin), (0, 0)), "edge")[..., None].repeat(3, -1))
+
+
+@cache
+def mat_print(number: int) -> Floats:
+    """The mat from one of many printers, with some markers gone, as the reader paints out those that show whole."""
+    rng, texels = np.random.default_rng([3, number]), mat().copy()
+    for corners in CORNERS_MM[rng.random(len(CORNERS_MM)) < rng.uniform(0.2, 0.8)] * MAT_TEXELS_PER_MM + len(texels) / 2:
+        (left, top), (right, bottom) = corners.min(axis=0).astype(int) - 2, corners.max(axis=0).astype(int) + 2
+        texels[top:bottom, left:right] = 1
+    mottle = cv2.resize(_clouds(rng), texels.shape[:2])[..., None] * rng.choice([0, 0.01, 0.025])
+    density = np.exp(rng.normal(0.04, 0.13) + rng.normal(0, 0.015, 3) + mottle)
+    return np.asarray(texels**density, np.float32)
 
 
 @cache

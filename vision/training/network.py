@@ -61,6 +61,12 @@ def _distance(guess: Tensor, wanted: Tensor) -> Tensor:
     return ((guess - wanted).square().sum(-1) + 0.01).sqrt().sum()
 
 
+def _within_one_colour(labels: Tensor, in_piece: Tensor) -> Tensor:
+    """There, an outline shows only as a seam or a change of shade, and yet a miss costs the whole reading."""
+    colours = torch.where(in_piece, labels[..., COLOUR_INDEX], -1)
+    return in_piece & (functional.max_pool2d(colours, 5, 1, 2) == -functional.max_pool2d(-colours, 5, 1, 2))
+
+
 def losses(fine: Tensor, broad: Tensor, labels: Tensor) -> dict[str, Tensor]:
     """`labels` is (batch, height, width, channel). Each loss is a mean over all pixels."""
     said, area = fine.permute(0, 2, 3, 1).float(), labels[..., 0].numel()
@@ -77,14 +83,16 @@ def losses(fine: Tensor, broad: Tensor, labels: Tensor) -> dict[str, Tensor]:
         rest[:, channels.COLOUR], rest_wanted[:, COLOUR_INDEX].long(), reduction="sum"
     )
     binary = functional.binary_cross_entropy_with_logits
+    plain = _within_one_colour(labels, in_piece)
     sums = {
         "surface": 2 * surface.sum(),
         "marks": binary(said[..., marks], labels[..., marks], _MARK_WEIGHTS, reduction="sum"),
+        "seams": 14 * binary(said[..., channels.OUTLINE][plain], labels[..., channels.OUTLINE][plain], reduction="sum"),
         "plate": binary(guess[:, channels.PLATE], wanted[:, channels.PLATE], reduction="sum"),
         "normal": 2.5 * _distance(guess[:, channels.NORMAL], wanted[:, channels.NORMAL]),
         "up": 14 * _distance(rest[:, channels.UP], rest_wanted[:, channels.UP]),
         "heading": 4 * _distance(rest[:, channels.HEADING], rest_wanted[:, channels.HEADING]),
         "pitch": 9 * _distance(2 * rest[:, pitch], 2 * rest_wanted[:, pitch]),
-        "colour": 3 * miscoloured,
+        "colour": 8 * miscoloured,
     }
     return {name: total / area for name, total in sums.items()}

@@ -4,8 +4,13 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from calibration.arrays import LINEAR
+from calibration.mat import STAGE_GREY
 from vision.arrays import Floats
+from vision.on_mat import in_usual_light
 from vision.training.staging import log_uniform
+
+_GREY = LINEAR[STAGE_GREY]
 
 
 def _toned(rng: Generator, light: Floats, rough: float) -> Floats:
@@ -53,3 +58,14 @@ def photographed(rng: Generator, light: Floats, rough: float = 1.0) -> Floats:
     if picture.shape[1::-1] != size or rng.random() < 0.3:
         picture = _jpeg(picture, int(rng.integers(55, 98)))
     return np.clip(cv2.resize(picture, size, interpolation=cv2.INTER_CUBIC), 0, 1)
+
+
+def photographed_on_mat(rng: Generator, light: Floats, paper: Floats) -> Floats:
+    """As the reader hands it to the mat's network: balanced by what the same camera made of the paper."""
+    rows, columns = light.shape[:2]
+    swatches = np.repeat([paper, paper * _GREY], columns // 2, axis=0)
+    picture = photographed(rng, np.vstack([light, light[-4:], [swatches] * 12], dtype=np.float32), rng.uniform(0.3, 1))
+    levels = np.rint(255 * picture).astype(np.uint8)
+    white, grey = np.median(LINEAR[levels[-6:]].reshape(6, 2, -1, 3), axis=(0, 2))
+    white = np.where(white > 0.97, np.maximum(white, grey / _GREY), white)
+    return np.asarray(in_usual_light(levels[:rows], white) / np.float32(255))

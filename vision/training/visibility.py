@@ -35,7 +35,10 @@ def _neighbours(pieces: Sequence[Piece]) -> Iterator[list[Piece]]:
                 yield [*pieces[:number], piece, *pieces[number + 1 :]]
 
 
-def _shows(pieces: Sequence[Piece], cameras: Sequence[Camera]) -> bool:
+def shows_whole(pieces: Sequence[Piece], cameras: Sequence[Camera]) -> bool:
+    """The cameras are in the cluster's own frame."""
+    cameras = [camera.scaled(_SHRINK) for camera in cameras]
+
     def owners(camera: Camera, koan: Sequence[Piece]) -> Ints:
         columns, rows = np.rint(2 * camera.centre_px).astype(int).tolist()
         return np.asarray(painted(camera.lens(), boxes_of(koan), rows, columns)[1] // FACES)
@@ -50,6 +53,6 @@ def _shows(pieces: Sequence[Piece], cameras: Sequence[Camera]) -> bool:
 def settles(scene: Scene, clusters: Sequence[Sequence[Piece]], cameras: Sequence[Camera]) -> bool:
     """By geometry alone, and each cluster by itself: a seam counts as seen however faint it is."""
     return all(
-        _shows(cluster, [camera.moved(group["turn"], group["origin"]).scaled(_SHRINK) for camera in cameras])
+        shows_whole(cluster, [camera.moved(group["turn"], group["origin"]) for camera in cameras])
         for cluster, group in zip(clusters, scene.groups, strict=False)
     )

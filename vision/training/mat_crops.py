@@ -1,0 +1,61 @@
+"""Training crops for the network that reads the mat, where the ground, the scale and the light's colour are known."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.random import Generator
+
+from calibration.mat import STAGE_MM
+from vision.camera import STUD_MM, turn_about
+from vision.training import materials
+from vision.training.crops import Crop, aimed, dazzle, labelled
+from vision.training.koans import STYLES, random_cluster, random_colours
+from vision.training.staging import Stage, log_uniform, on_mat
+from vision.training.tracer import render
+
+_SWATCH_PX = 6
+
+
+def _arranged(rng: Generator, duplo: bool) -> tuple[Stage, float]:
+    """A stage, with the camera's elevation."""
+    stage, colours = Stage(rng, duplo), random_colours(rng)
+    layout = rng.choice(["standing", "several", "lying", "odd", "empty"], p=[0.76, 0.11, 0.07, 0.04, 0.02])
+    elevation = rng.uniform(17, 52) if rng.random() < 0.88 else rng.uniform(8, 90)
+    if layout == "standing":
+        style = str(rng.choice(STYLES, p=[0.48, 0.18, 0.16, 0.12, 0.06]))
+        stage.add_cluster(random_cluster(rng, int(rng.integers(2, 15)), style, colours))
+    elif layout == "several":
+        for count in rng.integers(1, 5, rng.integers(1, 5)).tolist():
+            stage.add_cluster(random_cluster(rng, count, "free", colours), 0, rng.uniform(0, 360), rng.uniform(0.1, 3))
+    elif layout == "lying":
+        style = str(rng.choice(STYLES, p=[0.03, 0.54, 0.03, 0.2, 0.2]))
+        stage.add_cluster(random_cluster(rng, int(rng.integers(1, 8)), style, colours), tip=-90)
+        elevation = rng.uniform(30, 90)
+    if layout == "odd" or rng.random() < 0.03:
+        stage.add_odd_part()
+    for _ in range(rng.choice([0, 0, 1, 2])):
+        stage.add_stone()
+    if layout == "empty" or rng.random() < 0.08:
+        stage.add_clutter()
+    if layout == "standing" and rng.random() < 0.09:
+        studded = rng.random() < 0.6
+        stage.add_baseplate(int(rng.choice([8, 8, 10, 12, 16])), 0.16 if studded else 0.04, studded)
+    return stage, elevation
+
+
+def mat_crop(rng: Generator) -> Crop:
+    duplo = rng.random() < 0.04
+    stage, elevation = _arranged(rng, duplo)
+    stud_mm = STUD_MM * (1 + duplo) / rng.uniform(0.92, 1.02)
+    scene = on_mat(rng, stage.scene(dull_light=rng.random() < 0.25), stud_mm)
+    table = scene.table._replace(texture=materials.mat_print(int(rng.integers(materials.MAT_PRINTS))))
+    place = np.append(rng.uniform(-0.85, 0.85, 2) * rng.random() ** 0.5 * STAGE_MM / stud_mm, 0)
+    stage.groups["origin"] += turn_about(2, table.heading) @ place
+    scene = scene._replace(groups=stage.groups, table=table)
+    pitch = log_uniform(rng, *[(22, 29), (17, 22), (6, 17)][rng.choice(3, p=[0.73, 0.13, 0.14])])
+    camera = aimed(rng, stage, rng.uniform(0, 360), elevation, pitch, log_uniform(rng, 20, 70))
+    if rng.random() < 0.1:
+        dazzle(rng, scene, camera)
+    bare = scene._replace(groups=scene.groups[:0], table=table._replace(texture=np.ones((2, 2, 3), np.float32)))
+    at_middle = replace(camera, centre_px=camera.centre_px - camera.project(np.zeros(3)) + _SWATCH_PX / 2)
+    return *labelled(rng, scene, camera), render(rng, bare, at_middle, _SWATCH_PX, _SWATCH_PX).mean(axis=(0, 1))
