@@ -6,10 +6,12 @@ import numpy as np
 from numpy.random import Generator
 
 from calibration.mat import STAGE_MM
-from vision.camera import STUD_MM, turn_about
+from vision.arrays import Floats
+from vision.camera import STUD_MM, Camera, turn_about
 from vision.training import materials
-from vision.training.crops import Crop, aimed, dazzle, labelled
+from vision.training.crops import SIDE_PX, Crop, aimed, dazzle, labelled
 from vision.training.koans import STYLES, random_cluster, random_colours
+from vision.training.scene import PIECE, Scene
 from vision.training.staging import Stage, log_uniform, on_mat
 from vision.training.tracer import render
 
@@ -43,19 +45,32 @@ def _arranged(rng: Generator, duplo: bool) -> tuple[Stage, float]:
     return stage, elevation
 
 
+def _on_hard_shadow(rng: Generator, scene: Scene, camera: Camera, corners: Floats) -> Camera:
+    """Makes a lamp small and strong, and aims at the koan's foot: such a shadow has the shape of a dark piece."""
+    lamp = scene.lamps[0]
+    lamp["spread"], lamp["power"] = log_uniform(rng, 0.01, 0.25), np.full(3, log_uniform(rng, 1.5, 10))
+    return _centred(camera, rng.choice(corners) * (1, 1, 0.1), SIDE_PX) if len(corners) else camera
+
+
+def _centred(camera: Camera, point: Floats, side_px: int) -> Camera:
+    return replace(camera, centre_px=camera.centre_px - camera.project(point) + side_px / 2)
+
+
 def mat_crop(rng: Generator) -> Crop:
     duplo = rng.random() < 0.04
     stage, elevation = _arranged(rng, duplo)
     stud_mm = STUD_MM * (1 + duplo) / rng.uniform(0.92, 1.02)
-    scene = on_mat(rng, stage.scene(dull_light=rng.random() < 0.25), stud_mm)
+    scene = on_mat(rng, stage.scene(dull_light=rng.random() < 0.1), stud_mm)
     table = scene.table._replace(texture=materials.mat_print(int(rng.integers(materials.MAT_PRINTS))))
     place = np.append(rng.uniform(-0.85, 0.85, 2) * rng.random() ** 0.5 * STAGE_MM / stud_mm, 0)
     stage.groups["origin"] += turn_about(2, table.heading) @ place
     scene = scene._replace(groups=stage.groups, table=table)
     pitch = log_uniform(rng, *[(22, 29), (17, 22), (6, 17)][rng.choice(3, p=[0.73, 0.13, 0.14])])
     camera = aimed(rng, stage, rng.uniform(0, 360), elevation, pitch, log_uniform(rng, 20, 70))
-    if rng.random() < 0.1:
+    if rng.random() < 0.13:
         dazzle(rng, scene, camera)
+    elif rng.random() < 0.22:
+        camera = _on_hard_shadow(rng, scene, camera, stage.points(PIECE))
     bare = scene._replace(groups=scene.groups[:0], table=table._replace(texture=np.ones((2, 2, 3), np.float32)))
-    at_middle = replace(camera, centre_px=camera.centre_px - camera.project(np.zeros(3)) + _SWATCH_PX / 2)
+    at_middle = _centred(camera, np.zeros(3), _SWATCH_PX)
     return *labelled(rng, scene, camera), render(rng, bare, at_middle, _SWATCH_PX, _SWATCH_PX).mean(axis=(0, 1))

@@ -45,6 +45,7 @@ class Table(NamedTuple):
     edges: Floats  # least x, greatest x, least y, greatest y, along the heading
     gloss: float
     roughness: float
+    shade: float = 1.0  # of the texture round the koan, which the light that bounces off the table takes
 
 
 class Finish(NamedTuple):

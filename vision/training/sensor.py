@@ -63,6 +63,7 @@ def photographed(rng: Generator, light: Floats, rough: float = 1.0) -> Floats:
 def photographed_on_mat(rng: Generator, light: Floats, paper: Floats) -> Floats:
     """As the reader hands it to the mat's network: balanced by what the same camera made of the paper."""
     rows, columns = light.shape[:2]
+    light = cv2.GaussianBlur(light, (0, 0), rng.uniform(0.1, 0.75))  # the whole mat is seldom in focus
     swatches = np.repeat([paper, paper * _GREY], columns // 2, axis=0)
     picture = photographed(rng, np.vstack([light, light[-4:], [swatches] * 12], dtype=np.float32), rng.uniform(0.3, 1))
     levels = np.rint(255 * picture).astype(np.uint8)

@@ -216,8 +216,12 @@ def on_mat(rng: Generator, scene: Scene, stud_mm: float) -> Scene:
         edges=np.array([-width, width, -height, height]),
         gloss=rng.uniform(0, 0.4),
         roughness=0.35,
+        shade=rng.uniform(0.2, 0.45),
     )
-    return scene._replace(table=table)
+    lamps = scene.lamps.copy()
+    lamps["power"] *= log_uniform(rng, 1, 4)
+    # Beside paper of a known brightness, a strong glow would be light from nowhere.
+    return scene._replace(table=table, lamps=lamps, finish=scene.finish._replace(glow=0.15 * rng.random() ** 3))
 
 
 def _finish(rng: Generator) -> Finish:

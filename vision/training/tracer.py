@@ -86,7 +86,8 @@ def _light(
 ) -> tuple[Floats, Floats]:
     """For each sample: whether each lamp reaches it; the bounced light and the reflection."""
     solids, groups, lamps = scene.solids, scene.groups, scene.lamps
-    sky, slope, table, roughness = vector(scene.sky), vector(scene.sky_slope), vector(scene.table.colour), 0.0
+    sky, slope, roughness = vector(scene.sky), vector(scene.sky_slope), 0.0
+    table = along((0.0, 0.0, 0.0), vector(scene.table.colour), scene.table.shade)
     lit, gathered = np.ones((len(lamps), len(rays)), np.float32), np.zeros((6, len(rays)), np.float32)
     for i in range(len(rays)):
         if faces[i] < 0:
