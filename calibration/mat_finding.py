@@ -30,6 +30,11 @@ class MatView:
     stage_mm: tuple[float, float] = STAGE_MM
 
     @property
+    def is_printed(self) -> bool:
+        """Otherwise it is the bare table of a rig that was calibrated from bricks."""
+        return bool(self.markers)
+
+    @property
     def position_mm(self) -> Floats:
         return -self.rotation.T @ self.shift_mm
 

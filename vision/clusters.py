@@ -155,7 +155,7 @@ def _view(blob: Blob) -> View:
 def clusters_in(eye: Eye, blob: Blob) -> list[Fit]:
     whole = best_fit(_view(blob))
     if whole and not blob.rhythm and abs(np.log(_stretch(whole))) > _WRONG_ZOOM:
-        blob = replace(closer_look(eye, blob, _stretch(whole)), mat=blob.mat)
+        blob = closer_look(eye, blob, _stretch(whole))
         whole = best_fit(_view(blob))
     wholes = [(blob, whole)]
     if whole and (baseplate := baseplate_in(whole)) is not None:

@@ -30,6 +30,7 @@ _FAINT_STUDS = 0.45
 _NEARLY = 1.85
 _MOST_ZOOM = 4.0
 _MAT_GLANCE_PITCH_PX = 9.0
+_MAT_PITCHES_PX = 25.0, 27.0
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,10 @@ class Blob:
         return self.top_share > 0.65
 
     @property
+    def on_print(self) -> bool:
+        return self.mat is not None and self.mat.is_printed
+
+    @property
     def merit(self) -> float:
         return max(self.studs, _CLEAR_STUDS if self.rhythm else 0) + 2 * self.certainty
 
@@ -110,7 +115,7 @@ class Blob:
         return self.share_of(other.photo_points) > share or other.share_of(self.photo_points) > share
 
 
-def _blobs(evidence: Evidence, threshold: float) -> list[Blob]:
+def _blobs(evidence: Evidence, threshold: float, mat: MatView | None) -> list[Blob]:
     count, numbers, boxes, _ = cv2.connectedComponentsWithStats((evidence.solid > threshold).astype(np.uint8))
     found = []
     for number in range(1, count):
@@ -118,9 +123,8 @@ def _blobs(evidence: Evidence, threshold: float) -> list[Blob]:
         if area >= 4:
             margin = int(_BEST_PITCH)
             window = max(0, left - margin), max(0, top - margin), left + width + margin, top + height + margin
-            found.append(
-                Blob(evidence.cropped(window), numbers[window[1] : window[3], window[0] : window[2]] == number)
-            )
+            mask = numbers[window[1] : window[3], window[0] : window[2]] == number
+            found.append(Blob(evidence.cropped(window), mask, mat=mat))
     return found
 
 
@@ -130,7 +134,7 @@ def _framing(blob: Blob, stretch: float = 1, finest_px: float = channels.PITCH_P
     low, high = points.min(axis=0), points.max(axis=0)
     margin = np.maximum(_MARGIN_STUDS * photo_pitch, (6 * photo_pitch - (high - low)) / 2)
     low, high = np.maximum(low - margin, 0).astype(int), np.ceil(np.minimum(high + margin, blob.evidence.photo_size))
-    wanted_px = np.clip(photo_pitch, channels.PITCH_PX, finest_px)
+    wanted_px = np.clip(photo_pitch, *(_MAT_PITCHES_PX if blob.on_print else (channels.PITCH_PX, finest_px)))
     zoom = min(wanted_px / photo_pitch, np.sqrt(_MOST_PIXELS / np.prod(high - low)), _MOST_ZOOM)
     return (int(low[0]), int(low[1]), int(high[0]), int(high[1])), float(zoom)
 
@@ -144,7 +148,7 @@ def _holds(window: Window, blob: Blob, room_studs: float) -> bool:
 
 def _seen_again(eye: Eye, lead: Blob, window: Window, zoom: float, attitudes: Attitudes = AS_IT_IS) -> list[Blob]:
     """The largest comes first."""
-    blobs = _blobs(eye.look(lead.evidence.photo, window, zoom, attitudes), 0.5)
+    blobs = _blobs(eye.look(lead.evidence.photo, window, zoom, attitudes), 0.5, lead.mat)
     blobs = [blob for blob in blobs if blob.area_studs > _LEAST_AREA_STUDS and blob.overlaps(lead, 0.25)]
     return sorted(blobs, key=lambda blob: -blob.mask.sum())
 
@@ -154,7 +158,7 @@ def _followed(eye: Eye, lead: Blob, stretch: float) -> list[Blob]:
     shed: list[Blob] = []
     for _ in range(3):
         window, zoom = _framing(lead, stretch)
-        blobs = _seen_again(eye, lead, window, zoom)
+        blobs = _seen_again(eye, lead, window, zoom, UPRIGHT if lead.on_print else AS_IT_IS)
         if not blobs:
             return []
         lead, stretch = blobs[0], 1
@@ -169,6 +173,8 @@ def _best_look(eye: Eye, first: Blob) -> Blob:
     needs_rhythm = first.side_on and (first.studs < _CLEAR_STUDS or first.top_share < 0.035)
     if needs_rhythm and (rhythm := stud_rhythm(first.evidence, first.mask, first.pitch)):
         return replace(closer_look(eye, replace(first, rhythm=rhythm)), rhythm=rhythm)
+    if first.on_print:  # the mat gives the scale, so it was followed at the best zoom already
+        return first
     looks = [first]
     for stretch in (0.6, 1.6) if first.studs < _CLEAR_STUDS and first.certainty > _HOPELESS else ():
         looks += [blob for blob in _followed(eye, first, stretch)[:1] if blob.share_of(first.photo_points) > 0.6]
@@ -179,7 +185,7 @@ def _best_look(eye: Eye, first: Blob) -> Blob:
 def closer_look(eye: Eye, blob: Blob, stretch: float = 1) -> Blob:
     """The cleanest evidence for the blob, if its pitch is `stretch` times what it seems."""
     standing = blob.studs > _CLEAR_STUDS and not blob.side_on
-    finest_px, attitudes = (_FINEST_PX, UPRIGHT) if standing else (channels.PITCH_PX, EVERY_WAY)
+    finest_px, attitudes = (_FINEST_PX, UPRIGHT) if standing or blob.on_print else (channels.PITCH_PX, EVERY_WAY)
     window, zoom = _framing(blob, stretch, finest_px)
     blob = next(iter(_seen_again(eye, blob, window, zoom, attitudes)), blob)
     if _holds(window, blob, 0.2):
@@ -212,7 +218,8 @@ def find_blobs(eye: Eye, photo: Picture, mat: MatView | None = None) -> tuple[li
     def in_play(blob: Blob) -> bool:
         return mat is None or is_on_stage(mat, blob.photo_points)
 
-    leads = [blob for glance in _glances(eye, photo, mat) for blob in _blobs(glance, 0.4)]
+    leads = [blob for glance in _glances(eye, photo, mat) for blob in _blobs(glance, 0.4, mat)]
+    leads = [lead for lead in leads if lead.certainty > _LEAST_CERTAINTY or in_play(lead)]
     leads = sorted((lead for lead in leads if lead.area_studs > _LEAST_AREA_STUDS / 2), key=lambda lead: -lead.merit)
     found: list[Blob] = []
     for _ in range(_MOST_LEADS):
@@ -231,4 +238,4 @@ def find_blobs(eye: Eye, photo: Picture, mat: MatView | None = None) -> tuple[li
     near_miss = any(
         blob.has_faint_patch if kept else blob.merit > _NEARLY for blob, kept in zip(found, verdicts, strict=True)
     )
-    return [replace(blob, mat=mat) for blob in compress(found, verdicts)], near_miss
+    return list(compress(found, verdicts)), near_miss

@@ -81,7 +81,7 @@ class Reader:
     def study(self, photo: Picture, profile: Profile | None = None) -> Study:
         mat = profile.mat_in(photo) if profile else find_mat(photo)
         photo = balanced(photo, mat) if mat else photo.view()  # a photo that is given twice is still two views
-        eye = self._mat_eye if mat and mat.markers else self._eye
+        eye = self._mat_eye if mat and mat.is_printed else self._eye
         blobs, near_miss = find_blobs(eye, photo, mat)
         return Study(photo, [fit for blob in blobs for fit in clusters_in(eye, blob)], near_miss)
 

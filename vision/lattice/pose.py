@@ -162,7 +162,7 @@ def _holds(sight: Sight) -> Floats:
     view = sight.view
     up, up_spread = sight.expected_up @ facing(sight.camera.rays(view.middle)), _UP_SPREAD
     if view.mat and sight.stands_on_mat:
-        up, up_spread = view.mat.rotation[:, 2], _MAT_UP_SPREAD if view.mat.markers else _BRICKS_UP_SPREAD
+        up, up_spread = view.mat.rotation[:, 2], _MAT_UP_SPREAD if view.mat.is_printed else _BRICKS_UP_SPREAD
     focal, centre = _LENS_SPREADS[view.mat is not None]
     spreads = [up_spread] * 3 + [focal] + [centre * view.focal_px] * 2
     return np.array([[*up.tolist(), np.log(view.focal_px), *view.centre_px.tolist()], spreads])
