@@ -58,7 +58,10 @@ def triangles_of(piece: Piece, bevel_mm: float) -> Iterator[Floats]:
 
 def lofted(rings: Sequence[Floats], levels: Sequence[float]) -> Floats:
     """The closed surface through anticlockwise rings, from the lowest up."""
-    rings, levels = [0 * rings[0] + rings[0].mean(0), *rings, 0 * rings[0] + rings[-1].mean(0)], np.pad(levels, 1, "edge")
+    rings, levels = (
+        [0 * rings[0] + rings[0].mean(0), *rings, 0 * rings[0] + rings[-1].mean(0)],
+        np.pad(levels, 1, "edge"),
+    )
     here = np.dstack([rings, np.repeat(levels[:, None], len(rings[0]), axis=1)])
     beside = np.roll(here, -1, axis=1)
     halves = [(here[:-1], beside[:-1], beside[1:]), (here[:-1], beside[1:], here[1:])]
@@ -140,7 +143,11 @@ def sitting(rng: Generator, folder: Path, name: str) -> dict[str, Any]:
     style = str(rng.choice(STYLES, p=[0.5, 0.22, 0.18, 0.05, 0.05]))
     pieces, light = random_cluster(rng, int(rng.integers(1, 11)), style, colours), str(rng.choice(list(LIGHTS)))
     size = boxes_of(pieces)[:, 3:].max(axis=0) * LATTICE_STUDS
-    corners, bevel, roughness = np.array(list(np.ndindex(2, 2, 2))) * size, rng.uniform(0.08, 0.2), rng.uniform(0.15, 0.4)
+    corners, bevel, roughness = (
+        np.array(list(np.ndindex(2, 2, 2))) * size,
+        rng.uniform(0.08, 0.2),
+        rng.uniform(0.15, 0.4),
+    )
     turn = turn_about(2, rng.uniform(0, 2 * np.pi) if size[:2].max() < 12 else np.pi / 2 * (size[1] > size[0]))
     origin = (rng.normal(0, 1.2, 3) - turn @ size / 2) * (1, 1, 0)
     things = room(rng, light)
@@ -154,9 +161,13 @@ def sitting(rng: Generator, folder: Path, name: str) -> dict[str, Any]:
     names, cameras = [f"{name}-{side}.jpg" for side in "ab"], []
     for file, side in zip(names, (bearing, bearing + rng.normal(180, 15)), strict=True):
         target = np.array([0, 0, size[2] / 3]) + rng.normal(0, 0.8, 3)
-        camera = looking_at(target, distance, side, elevation + rng.normal(0, 1), rng.normal(0, 2), focal_px, SIZE_PX / 2)
+        camera = looking_at(
+            target, distance, side, elevation + rng.normal(0, 1), rng.normal(0, 2), focal_px, SIZE_PX / 2
+        )
         cameras.append(camera.moved(turn, origin))
-        Image.fromarray(photograph(rng, scene, camera, corners @ turn.T + origin, light)).save(folder / file, quality=90)
+        Image.fromarray(photograph(rng, scene, camera, corners @ turn.T + origin, light)).save(
+            folder / file, quality=90
+        )
     return {
         "photos": names,
         "bricks": [piece._asdict() for piece in Koan.of_clusters([pieces]).pieces],

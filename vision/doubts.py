@@ -51,6 +51,8 @@ def _rival_doubt(fit: Fit, rival: Rival, piece: Piece) -> Doubt:
     new = sorted(rival.fit.key - fit.key)
     if not new:
         return Doubt("presence", rival.box, f"Is the {name} really there?", advice)
+    if fit.key < rival.fit.key:
+        return Doubt("presence", rival.box, f"Is there another piece by the {name}?", advice)
     if len(rival.fit.boxes) > len(fit.boxes):
         return Doubt("seam", rival.box, f"Is the {name} one piece or two?", advice)
     if len(rival.fit.boxes) < len(fit.boxes):
@@ -88,6 +90,8 @@ def _misfit_doubts(fit: Fit) -> Iterator[Doubt]:
 
 
 def _sure_margin(fit: Fit, rival: Fit) -> float:
+    if fit.key < rival.key:
+        return SURE_MARGIN
     moves_a_seam = len(rival.boxes) != len(fit.boxes) and not rival.key <= fit.key
     if moves_a_seam and len(fit.sights) > 1:
         return _SEAM_MARGIN_IF_TURNED

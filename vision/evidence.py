@@ -1,6 +1,6 @@
 """Runs the network on a part of a photo."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Protocol
@@ -11,6 +11,7 @@ import onnxruntime
 
 from vision import channels, threads
 from vision.arrays import Floats, Mask, Picture
+from vision.worths import WORTHS, Worths
 
 WEIGHTS = Path(__file__).with_name("evidence.onnx")
 MAT_WEIGHTS = WEIGHTS.with_name("mat_evidence.onnx")  # for photos that `on_mat.balanced` has prepared
@@ -35,6 +36,7 @@ class Evidence:
     corner: Floats
     scale: Floats
     photo: Picture
+    worths: Worths
 
     @property
     def photo_size(self) -> Floats:
@@ -81,7 +83,7 @@ class Evidence:
     def cropped(self, window: Window) -> "Evidence":
         left, top, right, bottom = window
         maps = np.ascontiguousarray(self.maps[:, top:bottom, left:right])
-        return Evidence(maps, self.to_photo(np.array([left, top])), self.scale, self.photo)
+        return replace(self, maps=maps, corner=self.to_photo(np.array([left, top])))
 
 
 class Eye(Protocol):
@@ -89,7 +91,8 @@ class Eye(Protocol):
 
 
 class Network:
-    def __init__(self, weights: Path = WEIGHTS) -> None:
+    def __init__(self, weights: Path = WEIGHTS, worths: Worths = WORTHS) -> None:
+        self._worths = worths
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads.CORES
         options.add_session_config_entry("session.force_spinning_stop", "1")  # or idle threads starve the search
@@ -121,7 +124,7 @@ class Network:
             maps += other
         if others:
             maps /= len(attitudes)
-        return Evidence(maps, np.array([left, top]), (columns, rows) / size, photo)
+        return Evidence(maps, np.array([left, top]), (columns, rows) / size, photo, self._worths)
 
     def _maps(self, picture: Floats, mirror: bool, quarters: int) -> Floats:
         shown = np.ascontiguousarray(np.rot90(picture[:, ::-1] if mirror else picture, quarters))

@@ -4,7 +4,6 @@ import cv2
 import numpy as np
 
 from calibration.arrays import LINEAR
-from calibration.mat import CORNERS_MM, MARKERS_MM
 from calibration.mat_finding import MatView
 from vision.arrays import Floats, Picture
 from vision.camera import STUD_MM
@@ -28,14 +27,7 @@ def in_usual_light(photo: Picture, paper: Floats) -> Picture:
 
 
 def balanced(photo: Picture, mat: MatView) -> Picture:
-    """The photo as it would be in white light, and with bare paper for each marker that shows whole."""
-    result = in_usual_light(photo, mat.white_at(np.zeros(2)))
-    for number in mat.markers:
-        middle = MARKERS_MM[number]
-        corners = np.rint(mat.project(middle + 1.1 * (CORNERS_MM[number] - middle)) - 0.5).astype(np.int32)
-        paper = np.interp(_gains(mat.white_at(np.zeros(2))) * mat.white_at(middle), LINEAR, _LEVELS)
-        cv2.fillConvexPoly(result, corners, paper.tolist(), cv2.LINE_AA)
-    return result
+    return in_usual_light(photo, mat.white_at(np.zeros(2)))
 
 
 def balanced_paper(mat: MatView, point_mm: Floats) -> Floats:

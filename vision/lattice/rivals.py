@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
 from referee.koan import at_origin, quarter_turns
-from vision.lattice.search import Fit, as_piece, rearranged, rebuilt, reposed
+from vision.lattice.search import Fit, as_piece, enlarged, rearranged, rebuilt, reposed
 from vision.lattice.tilts import retilted
 
 _REPOSED_RIVALS = 5
@@ -14,7 +16,7 @@ _TILT_DOUBT = 0.04  # of the score: a wrong tilt errs in every piece at once, so
 
 @dataclass(frozen=True)
 class Rival:
-    """Another fit, which scores `margin` less, and has no box like the winner's box number `box`."""
+    """Another fit, which scores `margin` less, and has no box like the winner's box number `box`, or one more by it."""
 
     box: int
     margin: float
@@ -38,6 +40,9 @@ def _edited(fit: Fit) -> tuple[Rival, ...]:
     for box in range(len(fit.boxes)):
         others = [other for other in rebuilt(fit, [box], effort=1) if not _alike(other, fit)]
         found += [Rival(box, fit.score - other.score, other) for other in others]
+    for other in enlarged(fit)[:1]:
+        gaps = np.maximum(fit.boxes[:, :3] - other.boxes[-1, 3:], other.boxes[-1, :3] - fit.boxes[:, 3:])
+        found.append(Rival(int(gaps.clip(-1).sum(axis=1).argmin()), fit.score - other.score, other))
     found.sort(key=lambda rival: rival.margin)
     for place, rival in enumerate(found[:_REPOSED_RIVALS]):
         other = reposed(rival.fit, (0.5, 0.3, 0.2))

@@ -91,6 +91,11 @@ def extended(sights: Sequence[Sight], kept: Ints, region: Ints, contacts: Ints, 
     return _ranked(sights, kept, boxes[gains >= best - 0.5 * abs(best) - 1, None], count)
 
 
+def enlarged(fit: Fit) -> list[Fit]:
+    """The best few ways to add a piece that touches the rest."""
+    return extended(fit.sights, fit.boxes, around(fit.boxes, 3, 1.6), halos(fit.boxes), 3)
+
+
 def _much_left(fit: Fit) -> bool:
     uncovered = [(s.view.own & (labels_of(s, fit.boxes) == NOTHING)).sum() / s.view.pitch**2 for s in fit.sights]
     return bool(sum(uncovered) > _MUCH_STUDS)

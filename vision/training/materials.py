@@ -9,7 +9,7 @@ import skimage.data
 from numpy.random import Generator
 
 from calibration.arrays import linear
-from calibration.mat import CORNERS_MM, sheet
+from calibration.mat import sheet
 from vision.arrays import Floats
 from vision.palette import SHADES, from_hex
 
@@ -171,11 +171,8 @@ def mat() -> Floats:
 
 @cache
 def mat_print(number: int) -> Floats:
-    """The mat from one of many printers, with some markers gone, as the reader paints out those that show whole."""
-    rng, texels = np.random.default_rng([3, number]), mat().copy()
-    for corners in CORNERS_MM[rng.random(len(CORNERS_MM)) < rng.uniform(0.2, 0.8)] * MAT_TEXELS_PER_MM + len(texels) / 2:
-        (left, top), (right, bottom) = corners.min(axis=0).astype(int) - 2, corners.max(axis=0).astype(int) + 2
-        texels[top:bottom, left:right] = 1
+    """The mat from one of many printers."""
+    rng, texels = np.random.default_rng([3, number]), mat()
     mottle = cv2.resize(_clouds(rng), texels.shape[:2])[..., None] * rng.choice([0, 0.01, 0.025])
     density = np.exp(rng.normal(0.04, 0.13) + rng.normal(0, 0.015, 3) + mottle)
     return np.asarray(texels**density, np.float32)
