@@ -18,7 +18,8 @@ from vision.on_mat import balanced_paper, foot_mm
 from vision.view import Sight, View
 
 _ZOOM = 2
-_NETWORK_SAY, _NETWORK_SAY_IF_THIN, _MEASURED_SAY = 0.9, 0.35, 0.7
+_NETWORK_SAYS, _MAT_NETWORK_SAYS = (0.9, 0.35), (1.6, 1.2)  # of most pieces, and of one that shows only a thin side
+_MEASURED_SAY = 0.7
 # Most bricks in most homes are of the six classic colours. The network already leans to white and black.
 _CLASSIC = {"red": 1.5, "blue": 1.5, "yellow": 1.5, "green": 1.5, "white": 1.1, "black": 1.1}
 _COMMONNESS = np.array([_CLASSIC.get(name, 1) for name in COLOURS])
@@ -94,7 +95,8 @@ def colour_odds(fits: Sequence[Fit], allowed: Collection[str] = COLOURS, real: R
         for sight in fit.sights:
             by_photo[id(sight.view.evidence.photo)].append((sight, _faces(sight, fit.boxes, first)))
     totals, trusts, alike = np.zeros_like(said), np.zeros(len(said)), np.zeros((len(said), len(said)))
-    network_say = np.full((len(said), 1), _NETWORK_SAY_IF_THIN)
+    say, say_if_thin = _MAT_NETWORK_SAYS if all(fit.on_print for fit in fits) else _NETWORK_SAYS
+    network_say = np.full((len(said), 1), say_if_thin)
     for seen in by_photo.values():
         if faces := [face for _, faces in seen for face in faces]:
             pieces, colours, exposures, trust, is_thin = (np.array(column) for column in zip(*faces, strict=True))
@@ -104,7 +106,7 @@ def colour_odds(fits: Sequence[Fit], allowed: Collection[str] = COLOURS, real: R
             weights = trust * (0.5 + 0.5 * exposures)
             totals[pieces] += weights[:, None] * np.log(_normalised(odds) + 1e-3)
             trusts[pieces] += weights
-            network_say[pieces[~is_thin]] = _NETWORK_SAY
+            network_say[pieces[~is_thin]] = say
             alike[np.ix_(pieces, pieces)] += np.outer(weights, weights) * np.log(likeness(colours)) / len(by_photo)
     odds = _normalised(
         _COMMONNESS * said**network_say * np.exp(_MEASURED_SAY * totals / np.maximum(trusts, 0.7)[:, None])

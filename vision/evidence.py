@@ -1,6 +1,6 @@
 """Runs the network on a part of a photo."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Protocol
@@ -11,7 +11,6 @@ import onnxruntime
 
 from vision import channels, threads
 from vision.arrays import Floats, Mask, Picture
-from vision.worths import WORTHS, Worths
 
 WEIGHTS = Path(__file__).with_name("evidence.onnx")
 MAT_WEIGHTS = WEIGHTS.with_name("mat_evidence.onnx")  # for photos that `on_mat.balanced` has prepared
@@ -36,7 +35,6 @@ class Evidence:
     corner: Floats
     scale: Floats
     photo: Picture
-    worths: Worths
 
     @property
     def photo_size(self) -> Floats:
@@ -83,7 +81,7 @@ class Evidence:
     def cropped(self, window: Window) -> "Evidence":
         left, top, right, bottom = window
         maps = np.ascontiguousarray(self.maps[:, top:bottom, left:right])
-        return replace(self, maps=maps, corner=self.to_photo(np.array([left, top])))
+        return Evidence(maps, self.to_photo(np.array([left, top])), self.scale, self.photo)
 
 
 class Eye(Protocol):
@@ -91,8 +89,7 @@ class Eye(Protocol):
 
 
 class Network:
-    def __init__(self, weights: Path = WEIGHTS, worths: Worths = WORTHS) -> None:
-        self._worths = worths
+    def __init__(self, weights: Path = WEIGHTS) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads.CORES
         options.add_session_config_entry("session.force_spinning_stop", "1")  # or idle threads starve the search
@@ -124,7 +121,7 @@ class Network:
             maps += other
         if others:
             maps /= len(attitudes)
-        return Evidence(maps, np.array([left, top]), (columns, rows) / size, photo, self._worths)
+        return Evidence(maps, np.array([left, top]), (columns, rows) / size, photo)
 
     def _maps(self, picture: Floats, mirror: bool, quarters: int) -> Floats:
         shown = np.ascontiguousarray(np.rot90(picture[:, ::-1] if mirror else picture, quarters))

@@ -30,7 +30,7 @@ _FAINT_STUDS = 0.45
 _NEARLY = 1.85
 _MOST_ZOOM = 4.0
 _MAT_GLANCE_PITCH_PX = 9.0
-MAT_PITCHES_PX = 25.0, 27.0
+_MAT_PITCHES_PX = 25.0, 27.0
 
 
 @dataclass(frozen=True)
@@ -134,7 +134,7 @@ def _framing(blob: Blob, stretch: float = 1, finest_px: float = channels.PITCH_P
     low, high = points.min(axis=0), points.max(axis=0)
     margin = np.maximum(_MARGIN_STUDS * photo_pitch, (6 * photo_pitch - (high - low)) / 2)
     low, high = np.maximum(low - margin, 0).astype(int), np.ceil(np.minimum(high + margin, blob.evidence.photo_size))
-    wanted_px = np.clip(photo_pitch, *(MAT_PITCHES_PX if blob.on_print else (channels.PITCH_PX, finest_px)))
+    wanted_px = np.clip(photo_pitch, *(_MAT_PITCHES_PX if blob.on_print else (channels.PITCH_PX, finest_px)))
     zoom = min(wanted_px / photo_pitch, np.sqrt(_MOST_PIXELS / np.prod(high - low)), _MOST_ZOOM)
     return (int(low[0]), int(low[1]), int(high[0]), int(high[1])), float(zoom)
 

@@ -28,7 +28,6 @@ from vision.reading import Doubt, Outline, Reading
 from vision.seams import with_fine_seams
 from vision.threads import side_by_side
 from vision.warm_up import warm_up
-from vision.worths import MAT_WORTHS
 
 _DISAGREEMENT = Doubt(
     "views disagree", None, "Do all the photos show the same koan?", "Photograph it again without changing it."
@@ -70,7 +69,7 @@ class Reader:
     """Building one loads the networks and the compiled search, so keep it."""
 
     def __init__(self, eye: Eye | None = None, mat_eye: Eye | None = None) -> None:
-        self._eye, self._mat_eye = eye or Network(), mat_eye or eye or Network(MAT_WEIGHTS, MAT_WORTHS)
+        self._eye, self._mat_eye = eye or Network(), mat_eye or eye or Network(MAT_WEIGHTS)
         warm_up()
 
     def read(

@@ -15,7 +15,7 @@ from vision.edgels import edgels
 from vision.evidence import Evidence
 from vision.lattice.scoring import Canvas, Gains, canvas_of
 from vision.rhythm import Rhythm
-from vision.worths import EDGE_CLUES, EDGE_KINDS, Worths
+from vision.worths import EDGE_CLUES, EDGE_KINDS, WORTHS, Worths
 
 _EDGE_BAR = 0.36  # an edge fainter than this is more likely noise
 _HIDDEN_COST = 0.08  # of lying where another cluster may be in front
@@ -89,7 +89,7 @@ class View:
         self._normals = np.einsum("rcji,jrc->irc", frames, maps[channels.NORMAL]).astype(np.float32, order="C")
 
         self._edge_clues = _edge_clues(evidence, self.edges)
-        self._marks = self._marks_at(evidence.worths)
+        self._marks = self._marks_at(WORTHS)
 
     def changed(self, evidence: Evidence | None = None, own: Mask | None = None) -> "View":
         return View(evidence or self.evidence, self.own if own is None else own, self.pitch, self.rhythm, self.mat)
@@ -124,8 +124,8 @@ class View:
         room = cv2.dilate((solid > 0.3).astype(np.uint8), _SQUARE, iterations=2) > 0
         return *(np.ascontiguousarray(mark, np.float32) for mark in marks), room
 
-    def gains(self, rotation: Floats, worths: Worths | None = None) -> Gains:
-        surfaces, *marks = self._marks if worths is None else self._marks_at(worths)
+    def gains(self, rotation: Floats, worths: Worths = WORTHS) -> Gains:
+        surfaces, *marks = self._marks if worths is WORTHS else self._marks_at(worths)
         faces = np.empty((6, *self.own.shape), np.float32)
         flat = (maps.reshape(len(maps), -1) for maps in (self._normals, surfaces, faces))
         _face_gains(np.ascontiguousarray(rotation), *flat)

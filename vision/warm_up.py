@@ -12,14 +12,14 @@ from vision.lattice.proposals import around
 from vision.lattice.search import NO_BOXES, extended
 from vision.lighting import lights_by_table, measured_odds
 from vision.view import Sight, View
-from vision.worths import WORTHS
 
 
 def warm_up() -> None:
     side = 16
     maps = np.zeros((channels.COUNT, side, side), np.float32)
-    evidence = Evidence(maps, np.zeros(2), np.ones(2), np.zeros((side, side, 3), np.uint8), WORTHS)
-    view = View(evidence, np.ones((side, side), bool), 8.0)
+    view = View(
+        Evidence(maps, np.zeros(2), np.ones(2), np.zeros((side, side, 3), np.uint8)), np.ones((side, side), bool), 8.0
+    )
     sight = Sight(view, Camera(np.eye(3), np.array([0, 0, 4.0]), 32.0, view.centre_px), np.array([0, 0, 1.0]))
     cell = np.array([[0, 0, 0, 1, 1, 1]])
     boxes = extended([sight], NO_BOXES, around(cell, 1, 1.2), cell, 1)[0].boxes

@@ -31,6 +31,4 @@ FIRST_WORTHS: Worths = {
 }
 
 WORTHS_FILE = Path(__file__).with_name("worths.json")
-MAT_WORTHS_FILE = WORTHS_FILE.with_name("mat_worths.json")
 WORTHS: Worths = json.loads(WORTHS_FILE.read_text())
-MAT_WORTHS: Worths = json.loads(MAT_WORTHS_FILE.read_text())

@@ -41,6 +41,11 @@ class Fit:
     def key(self) -> frozenset[tuple[int, ...]]:
         return frozenset(map(tuple, self.boxes.tolist()))
 
+    @property
+    def on_print(self) -> bool:
+        """Whether the printed mat is in every view."""
+        return all(sight.view.mat is not None and sight.view.mat.is_printed for sight in self.sights)
+
 
 def as_piece(box: Sequence[int], colour: str = "") -> Piece:
     x0, y0, z0, x1, y1, z1 = box

@@ -8,7 +8,6 @@ from vision.camera import Camera
 from vision.evidence import AS_IT_IS, Attitudes, Evidence, Window
 from vision.training.scene import Scene
 from vision.training.truth import COLOUR_INDEX, truth
-from vision.worths import WORTHS
 
 
 class Oracle:
@@ -26,4 +25,4 @@ class Oracle:
         labels = truth(self._scene, camera, columns * channels.STRIDE, rows * channels.STRIDE)
         colours = np.eye(channels.COUNT - COLOUR_INDEX, dtype=np.float32)[labels[..., COLOUR_INDEX].astype(int)]
         maps = np.moveaxis(np.concatenate([labels[..., :COLOUR_INDEX], colours], axis=-1), -1, 0)
-        return Evidence(maps, corner, np.full(2, zoom / channels.STRIDE), photo, WORTHS)
+        return Evidence(maps, corner, np.full(2, zoom / channels.STRIDE), photo)

@@ -13,15 +13,13 @@ from vision import channels
 from vision.arrays import Floats, Ints
 from vision.camera import LATTICE_STUDS, Camera, facing
 from vision.evidence import EVERY_WAY, UPRIGHT, Eye
-from vision.finding import MAT_PITCHES_PX
 from vision.lattice.misfit import drawn_edges, labels_of
 from vision.lattice.prior import SHAPE_COSTS, add_colours, subtract_costs
 from vision.lattice.scoring import TALLIES, add_scores, canvas_of
-from vision.lattice.search import Fit, enlarged, improved, rearranged, rebuilt, reposed, scored
-from vision.training.mat_crops import paper_light
-from vision.training.portraits import Sitting, random_sitting, staged
+from vision.lattice.search import Fit, improved, rearranged, rebuilt, reposed, scored
+from vision.training.portraits import random_sitting, staged
 from vision.training.scene import Scene
-from vision.training.sensor import photographed, photographed_on_mat
+from vision.training.sensor import photographed
 from vision.training.tracer import render
 from vision.training.visibility import boxes_of
 from vision.view import Sight, View
@@ -35,24 +33,19 @@ _PULL = 10.0  # towards the first worths
 _FIXED = 3  # the prior, the face and the height: the last would only learn how common plates are in the renders
 
 
-def _sight(rng: Generator, eye: Eye, scene: Scene, camera: Camera, boxes: Ints, sitting: Sitting) -> Sight | None:
+def _sight(rng: Generator, eye: Eye, scene: Scene, camera: Camera, boxes: Ints, lying: bool) -> Sight | None:
     """Renders only the part of a photo that the reader would look at closely."""
     group = scene.groups[0]
     own = camera.moved(group["turn"], group["origin"])
     corners = (boxes[:, [[x, y, z] for x in (0, 3) for y in (1, 4) for z in (2, 5)]] * LATTICE_STUDS).reshape(-1, 3)
-    pitch = (MAT_PITCHES_PX[0] if sitting.mat else channels.PITCH_PX) * np.exp(rng.normal(0, 0.07))
-    zoom = rng.uniform(0.65, 1) * (1.2 if sitting.mat else 1)
+    pitch, zoom = channels.PITCH_PX * np.exp(rng.normal(0, 0.07)), rng.uniform(0.65, 1)
     own = own.scaled(float(pitch / zoom * own.depth(corners.mean(axis=0)) / own.focal_px))
     pixels, margin = own.project(corners), _MARGIN_STUDS * pitch / zoom
     own = replace(own, centre_px=own.centre_px - pixels.min(axis=0) + margin)
-    width, height = (2 * (np.ptp(pixels, axis=0) / 2 + margin).astype(int)).tolist()
+    width, height = (np.ptp(pixels, axis=0) + 2 * margin).astype(int).tolist()
     light = render(rng, scene, replace(camera, focal_px=own.focal_px, centre_px=own.centre_px), width, height)
-    if sitting.mat:
-        picture = photographed_on_mat(rng, light, paper_light(rng, scene, camera))
-    else:
-        picture = photographed(rng, light, 0.5)
-    photo = np.rint(255 * picture).astype(np.uint8)
-    evidence = eye.look(photo, (0, 0, width, height), zoom, EVERY_WAY if sitting.lying else UPRIGHT)
+    photo = np.rint(255 * photographed(rng, light, 0.5)).astype(np.uint8)
+    evidence = eye.look(photo, (0, 0, width, height), zoom, EVERY_WAY[:4] if lying else UPRIGHT)
     count, numbers = cv2.connectedComponents((evidence.solid > 0.5).astype(np.uint8))
     if count < 2:
         return None
@@ -83,18 +76,18 @@ def _clues(fit: Fit, others: list[Fit]) -> Floats:
     return clues
 
 
-def contest(eye: Eye, seed: int, mat: bool = False) -> Floats | None:
+def contest(eye: Eye, seed: int) -> Floats | None:
     """The clues of a random koan, and then of its nearest rivals."""
     rng = np.random.default_rng([2, seed])
-    sitting = random_sitting(rng, "", mat)
+    sitting = random_sitting(rng, "")
     sitting = replace(sitting, clusters=sitting.clusters[:1], stones=0)
     scene, cameras = staged(rng, sitting)
     boxes = boxes_of(sitting.clusters[0])
-    seen = (_sight(rng, eye, scene, camera, boxes, sitting) for camera in cameras[: rng.choice([1, 2, 2])])
+    seen = (_sight(rng, eye, scene, camera, boxes, sitting.lying) for camera in cameras[: rng.choice([1, 2, 2])])
     if not (sights := [sight for sight in seen if sight]):
         return None
     truth = reposed(scored(sights, boxes))
-    found = [improved(truth, thorough=False), improved(truth), *rearranged(truth), *enlarged(truth)]
+    found = [improved(truth, thorough=False), improved(truth), *rearranged(truth)]
     found += [other for box in range(len(boxes)) for other in rebuilt(truth, [box])]
     edges = [cv2.dilate(drawn_edges(labels_of(s, boxes)).astype(np.uint8), np.ones((2, 2))) for s in truth.sights]
 
@@ -129,6 +122,6 @@ def fitted(contests: list[Floats]) -> dict[str, float]:
     return {name: round(worth, 2) for name, worth in zip(FIRST_WORTHS, worths[1:].tolist(), strict=True)}
 
 
-def write_worths(eye: Eye, koans: int, path: Path, mat: bool) -> None:
-    contests = [clues for seed in range(koans) if (clues := contest(eye, seed, mat)) is not None]
+def write_worths(eye: Eye, koans: int, path: Path) -> None:
+    contests = [clues for seed in range(koans) if (clues := contest(eye, seed)) is not None]
     path.write_text(json.dumps(fitted(contests), indent=1) + "\n")
