@@ -54,6 +54,7 @@ def best_fit(view: View, most_starts: int = _MOST_STARTS) -> Fit | None:
     """Tries one first camera after another, until a fit leaves little unexplained or keeps coming back."""
     fits: list[Fit] = []
     best_rough, pieces_placed = 0.0, 0
+    enough = 2 if view.mat and view.mat.is_printed else 3  # the mat leaves few cameras to choose from
     for sight, cells in islice(starts(view), most_starts):
         seeds = extended([sight], NO_BOXES, around(cells, 9, 1.2), cells, 3)
         if not seeds:
@@ -66,7 +67,7 @@ def best_fit(view: View, most_starts: int = _MOST_STARTS) -> Fit | None:
         fits = sorted([*fits, fit], key=_merit, reverse=True)
         repeats = sum(other.score > 0.98 * fits[0].score for other in fits)
         good = misfit(fits[0].sights[0], fits[0].boxes).total < _GOOD_MISFIT * repeats**2
-        if (good and len(fits) > 1) or repeats == 3 or pieces_placed > _MOST_PLACINGS:
+        if (good and len(fits) >= enough - 1) or repeats >= enough or pieces_placed > _MOST_PLACINGS:
             break
     return polished(fits[0]) if fits else None
 

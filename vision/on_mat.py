@@ -14,6 +14,7 @@ _LEVELS = np.arange(256)
 _TALLEST_MM = 160.0
 _OVERHANG_MM = 30.0
 _FOOT_SLACK_MM = 6.0
+_SLICES = 3
 
 
 def _gains(paper: Floats) -> Floats:
@@ -47,17 +48,26 @@ def stage_window(mat: MatView) -> Window:
     return left, upper, right, lower
 
 
-def foot_mm(mat: MatView, photo_points: Floats) -> Floats:
-    """Where a thing meets the table: the nearest of the spots on the table that it hides."""
+def _hidden_spots(mat: MatView, photo_points: Floats) -> Floats:
+    """The spots on the table that a thing hides, from the camera."""
     flat = (photo_points - np.array(mat.size_px) / 2) / mat.focal_px
     rays = np.column_stack([flat, np.ones(len(flat))]) @ mat.rotation
-    spots = mat.position_mm + rays * (mat.position_mm[2] / np.maximum(-rays[:, 2:], 1e-3))
-    away = np.linalg.norm(spots - mat.position_mm, axis=1)
-    return np.asarray(spots[away <= np.percentile(away, 8)].mean(axis=0))
+    return np.asarray(rays * (mat.position_mm[2] / np.maximum(-rays[:, 2:], 1e-3)))
+
+
+def foot_mm(mat: MatView, photo_points: Floats) -> Floats:
+    """Where a thing meets the table: the nearest of the spots that it hides."""
+    spots = _hidden_spots(mat, photo_points)
+    away = np.linalg.norm(spots, axis=1)
+    return np.asarray(mat.position_mm + spots[away <= np.percentile(away, 8)].mean(axis=0))
 
 
 def is_on_stage(mat: MatView, photo_points: Floats) -> bool:
-    return bool((np.abs(foot_mm(mat, photo_points)[:2]) < np.add(mat.stage_mm, _FOOT_SLACK_MM)).all())
+    """A thing that lies across the stage's edge is on it, so each upright slice of it has a foot of its own."""
+    spots = _hidden_spots(mat, photo_points) @ np.array([1, 1j, 0])
+    from_the_right = photo_points[np.argsort(np.angle(spots * spots.mean().conjugate()))]
+    feet = np.array([foot_mm(mat, part) for part in np.array_split(from_the_right, _SLICES) if len(part)])
+    return bool((np.abs(feet[:, :2]) < np.add(mat.stage_mm, _FOOT_SLACK_MM)).all(axis=1).any())
 
 
 def pitch_px(mat: MatView, point_mm: Floats) -> float:

@@ -79,7 +79,7 @@ def test_training_goes_on_from_its_checkpoint(tmp_path, monkeypatch):
     monkeypatch.setattr(crops, "SHARD_CROPS", 4)
     monkeypatch.setattr(learning, "SHARD_CROPS", 4)
     (tmp_path / "crops").mkdir()
-    crops.write_shard(tmp_path / "crops", 0)
+    crops.write_shard(tmp_path / "crops", 0, crops.random_crop)
     first = learning.train(tmp_path, 2).read_bytes()
     assert learning.train(tmp_path, 2).read_bytes() == first
     assert learning.train(tmp_path, 3).read_bytes() != first

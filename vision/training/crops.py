@@ -121,7 +121,7 @@ def random_crop(rng: Generator) -> Crop:
     return *labelled(rng, scene, camera), np.zeros(3)
 
 
-def write_shard(folder: Path, number: int, crop: Callable[[Generator], Crop] = random_crop) -> None:
+def write_shard(folder: Path, number: int, crop: Callable[[Generator], Crop]) -> None:
     path = folder / f"{number:05}.npy"
     if not path.exists():
         rng = np.random.default_rng([1, number])

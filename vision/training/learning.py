@@ -21,7 +21,7 @@ from vision.training.sensor import photographed, photographed_on_mat
 from vision.training.truth import COLOUR_INDEX
 
 BATCH = 12
-_CHECKPOINT_STEPS = 250
+_CHECKPOINT, _CHECKPOINT_STEPS = "checkpoint.pt", 250
 _WARM_UP_STEPS = 100
 _MATRIX_RATE, _OTHER_RATE = 1.1e-3, 4e-4
 
@@ -49,10 +49,15 @@ def _batch(rng: Generator, shards: list[Floats], precision: torch.dtype, count: 
     return torch.from_numpy(np.stack(pictures)).to(precision).permute(0, 3, 1, 2), stacked
 
 
-def train(folder: Path, steps: int) -> Path:
-    """Trains on `folder`/crops up to `steps` steps, and returns the exported network's path."""
+def train(folder: Path, steps: int, after: Path | None = None) -> Path:
+    """Trains on `folder`/crops up to `steps` steps, and returns the exported network's path.
+
+    `after` is the folder of a finished training, whose weights are the first ones.
+    """
     torch.manual_seed(0)
-    network, checkpoint, exported = EvidenceNetwork(), folder / "checkpoint.pt", folder / "evidence.onnx"
+    network, checkpoint, exported = EvidenceNetwork(), folder / _CHECKPOINT, folder / "evidence.onnx"
+    if after:
+        network.load_state_dict(torch.load(after / _CHECKPOINT)[1])
     average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(0.97))  # type: ignore[no-untyped-call]
     matrices = [p for name, p in network.named_parameters() if p.ndim == 2 and "head" not in name]
     others = [p for name, p in network.named_parameters() if p.ndim == 1 or "head" in name]

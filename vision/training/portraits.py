@@ -88,6 +88,7 @@ def staged(rng: Generator, sitting: Sitting) -> tuple[Scene, list[Camera]]:
         scene = scene._replace(table=table, finish=scene.finish._replace(seam_depth=1.0, level_seams=0.9, gap=0.018))
     if sitting.mat:
         scene = on_mat(rng, scene, STUD_MM * (1 + sitting.duplo) / rng.uniform(0.94, 1))
+        scene = scene._replace(table=scene.table._replace(heading=0.0))  # as `_stood` took it to lie
         distance = max(distance, focal_px / width * rng.uniform(0.9, 1.15) * 2 * scene.table.edges[1])
         middle = middle * [0, 0, 0.5] + rng.normal(0, 1, 3)
     centre = np.array(sitting.size_px) / 2
