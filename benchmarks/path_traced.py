@@ -58,11 +58,9 @@ def triangles_of(piece: Piece, bevel_mm: float) -> Iterator[Floats]:
 
 def lofted(rings: Sequence[Floats], levels: Sequence[float]) -> Floats:
     """The closed surface through anticlockwise rings, from the lowest up."""
-    rings, levels = (
-        [0 * rings[0] + rings[0].mean(0), *rings, 0 * rings[0] + rings[-1].mean(0)],
-        np.pad(levels, 1, "edge"),
-    )
-    here = np.dstack([rings, np.repeat(levels[:, None], len(rings[0]), axis=1)])
+    below, above = (np.broadcast_to(ring.mean(axis=0), ring.shape) for ring in (rings[0], rings[-1]))
+    heights = np.pad(levels, 1, "edge")[:, None].repeat(len(below), axis=1)
+    here = np.dstack([np.array([below, *rings, above]), heights])
     beside = np.roll(here, -1, axis=1)
     halves = [(here[:-1], beside[:-1], beside[1:]), (here[:-1], beside[1:], here[1:])]
     return np.concatenate([np.stack(corners, axis=2).reshape(-1, 3, 3) for corners in halves])

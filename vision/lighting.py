@@ -66,12 +66,13 @@ def lights_by_table(table: Floats) -> Floats:
     return np.asarray(usual * (0.06 + neutral + wooden) / (1 + (brightest / 0.92) ** 14))
 
 
-def lights_by_paper(paper: Floats) -> Floats:
-    """Where the linear RGB of white paper is known."""
+def lights_by_paper(paper: Floats, level: bool = True) -> Floats:
+    """Where the linear RGB of white paper is known. An upright face mostly gets less light than a level one."""
     red, green, blue = np.log(paper / _PAPER + 1e-4)
     warmth = (red - blue) / 2
     tint = (green - red + 0.8 * warmth) / 1.5
-    misses = (_LIGHTS - (green - tint, warmth, tint)) / np.array([0.25, 0.07, 0.06])
+    dimming, spreads = (0.0, (0.25, 0.07, 0.06)) if level else (0.75, (0.8, 0.09, 0.08))
+    misses = (_LIGHTS - (green - tint - dimming, warmth, tint)) / spreads
     return _heavy_tailed((misses**2).sum(axis=1))
 
 

@@ -27,14 +27,20 @@ def in_usual_light(photo: Picture, paper: Floats) -> Picture:
     return cv2.LUT(photo, np.rint(np.dstack(curves)).astype(np.uint8))
 
 
+def _paper(mat: MatView) -> Floats:
+    """A bare table's photos are not dimmed: only the mat's network knows burnt-out white when it is made grey."""
+    paper = mat.white_at(np.zeros(2))
+    return paper if mat.is_printed else paper * min(1, _USUAL_PAPER / (paper.min() + 1e-3))
+
+
 def balanced(photo: Picture, mat: MatView) -> Picture:
-    return in_usual_light(photo, mat.white_at(np.zeros(2)))
+    return in_usual_light(photo, _paper(mat))
 
 
 def balanced_paper(mat: MatView, point_mm: Floats) -> Floats:
     """The linear RGB that paper would have at a point of the balanced photo."""
     on_stage = np.clip(point_mm[:2], np.negative(mat.stage_mm), mat.stage_mm)
-    return np.asarray(_gains(mat.white_at(np.zeros(2))) * mat.white_at(on_stage))
+    return np.asarray(_gains(_paper(mat)) * mat.white_at(on_stage))
 
 
 def stage_window(mat: MatView) -> Window:

@@ -66,7 +66,7 @@ class Study:
 
 
 class Reader:
-    """Building one loads the networks and the compiled search, so keep it."""
+    """Building one loads the compiled search, so keep it."""
 
     def __init__(self, eye: Eye | None = None, mat_eye: Eye | None = None) -> None:
         self._eye, self._mat_eye = eye or Network(), mat_eye or eye or Network(MAT_WEIGHTS)

@@ -6,6 +6,7 @@ pytest.importorskip("skimage")
 from calibration.mat_finding import find_mat
 from referee.koan import Koan, Piece
 from vision.training.portraits import Sitting, photos
+from vision.training.staging import Stage, looking_at, on_mat
 
 GREYS = [Piece("white", 0, 0, 0, 4, 2, 3), Piece("grey", 1, 0, 3, 3, 2, 3), Piece("black", 2, 0, 6, 2, 2, 3)]
 
@@ -29,3 +30,35 @@ def test_bricks_off_the_stage_are_not_read(reader, photo):
     assert find_mat(cluttered) is not None
     assert len(reader.read([np.ascontiguousarray(cluttered[: len(cutting) + 30, :400])]).koan.pieces) >= 3
     assert reader.read([cluttered]).koan.same_as(Koan(tuple(GREYS)))
+
+
+def staged_on_mat(rng, pieces, at_mm=(0, 0), bearing=30, lamp=None):
+    """Two photos from opposite sides, of a cluster whose middle is at that place on the mat."""
+    stage = Stage(rng)
+    stage.add_cluster(pieces)
+    stage.groups["origin"] += np.append(at_mm, 0) / 8
+    scene = on_mat(rng, stage.scene(bare_table=True), 8)
+    scene = scene._replace(table=scene.table._replace(heading=0.0), lamps=scene.lamps[:1])
+    if lamp:
+        scene.lamps["position"], scene.lamps["power"], scene.lamps["spread"] = lamp, 4, 0.02
+    cameras = [looking_at(np.zeros(3), 40, bearing + turn, 36, 0, 1000, np.array([576, 324])) for turn in (0, 180)]
+    return photos(rng, Sitting("staged", [], mat=True), (scene, cameras))
+
+
+def test_a_koan_that_lies_across_the_stages_edge_is_read_from_both_sides(reader):
+    long = [Piece("red", 0, 0, 0, 2, 8, 3), Piece("yellow", 0, 3, 3, 2, 2, 3)]
+    for view in staged_on_mat(np.random.default_rng(0), long, at_mm=(0, -62), bearing=50):
+        assert reader.read([view]).koan.same_as(Koan(tuple(long)))
+
+
+@pytest.mark.parametrize("lamp", [(20, 30, 90), (-60, 20, 50)], ids=["high", "from one side"])
+def test_a_hard_shadow_is_no_dark_piece(reader, lamp):
+    overhang = [Piece("tan", 0, 0, 0, 4, 2, 3), Piece("red", 2, 0, 3, 2, 4, 3), Piece("blue", 2, 2, 6, 2, 1, 3)]
+    reading = reader.read(staged_on_mat(np.random.default_rng(1), overhang, lamp=lamp))
+    assert reading.koan.same_as(Koan(tuple(overhang)))
+
+
+def test_three_plates_of_one_colour_are_no_brick(reader):
+    stack = [*(Piece("red", 0, 0, z, 4, 2, 1) for z in range(3)), Piece("blue", 0, 0, 3, 2, 2, 3)]
+    reading = reader.read(photos(np.random.default_rng(0), Sitting("plates", [stack], mat=True, posed=True)))
+    assert reading.koan.same_as(Koan(tuple(stack)))

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -13,8 +15,11 @@ from vision.training import crops, learning, weighing
 from vision.training.convolution import Convolution
 from vision.training.export import Maps, export
 from vision.training.koans import STYLES, random_cluster
+from vision.training.mat_crops import mat_crop
 from vision.training.network import EvidenceNetwork
 from vision.training.portraits import Sitting, staged
+from vision.training.sensor import photographed_on_mat
+from vision.training.tracer import render
 from vision.training.visibility import settles
 from vision.worths import FIRST_WORTHS
 
@@ -84,3 +89,35 @@ def test_training_goes_on_from_its_checkpoint(tmp_path, monkeypatch):
     assert learning.train(tmp_path, 2).read_bytes() == first
     assert learning.train(tmp_path, 3).read_bytes() != first
     assert torch.load(tmp_path / "checkpoint.pt")[0] == 3
+
+
+def test_the_mats_training_starts_from_the_weights_of_the_first(tmp_path, monkeypatch):
+    monkeypatch.setattr(crops, "SHARD_CROPS", 4)
+    monkeypatch.setattr(learning, "SHARD_CROPS", 4)
+    weights = []
+    for folder, steps, after in ((tmp_path, 3, None), (tmp_path / "mat", 1, tmp_path), (tmp_path / "new", 1, None)):
+        (folder / "crops").mkdir(parents=True)
+        crops.write_shard(folder / "crops", 0, mat_crop)
+        monkeypatch.setattr(learning, "export", lambda *_: None)
+        learning.train(folder, steps, after)
+        weights.append(torch.load(folder / "checkpoint.pt")[1]["fine_head.weight"])
+    first, after_it, afresh = weights
+    assert (after_it - first).norm() < 0.5 * (afresh - first).norm()
+
+
+def test_a_crop_of_the_mat_is_balanced_so_that_its_paper_is_neutral_and_of_one_level():
+    for seed in range(8):
+        rng = np.random.default_rng(seed)
+        *_, paper = mat_crop(rng)
+        picture = photographed_on_mat(rng, np.full((32, 32, 3), paper), paper)
+        assert np.median(picture[-4:], axis=(0, 1)) == pytest.approx([0.8] * 3, abs=0.05)
+
+
+def test_light_that_bounces_off_the_mat_takes_the_grey_of_its_stage():
+    rng = np.random.default_rng(0)
+    scene, (camera, _) = staged(rng, Sitting("", [[Piece("white", 0, 0, 0, 2, 2, 3)]], mat=True))
+    middle = len(scene.table.texture) // 2
+    assert scene.table.shade == pytest.approx(scene.table.texture[middle, middle, 0], abs=0.2)
+    close = replace(camera, centre_px=camera.centre_px - camera.project(np.array([0, 0, 0.4])) + 4)
+    on_paper = scene._replace(table=scene.table._replace(shade=1.0))
+    assert render(rng, scene, close, 8, 8).mean() < 0.9 * render(rng, on_paper, close, 8, 8).mean()
