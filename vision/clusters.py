@@ -54,7 +54,7 @@ def best_fit(view: View, most_starts: int = _MOST_STARTS) -> Fit | None:
     """Tries one first camera after another, until a fit leaves little unexplained or keeps coming back."""
     fits: list[Fit] = []
     best_rough, pieces_placed = 0.0, 0
-    enough = 2 if view.mat and view.mat.is_printed else 3  # the mat leaves few cameras to choose from
+    enough = 2 if view.on_print else 3  # the mat leaves few cameras to choose from
     for sight, cells in islice(starts(view), most_starts):
         seeds = extended([sight], NO_BOXES, around(cells, 9, 1.2), cells, 3)
         if not seeds:

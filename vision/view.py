@@ -91,6 +91,10 @@ class View:
         self._edge_clues = _edge_clues(evidence, self.edges)
         self._marks = self._marks_at(WORTHS)
 
+    @property
+    def on_print(self) -> bool:
+        return self.mat is not None and self.mat.is_printed
+
     def changed(self, evidence: Evidence | None = None, own: Mask | None = None) -> "View":
         return View(evidence or self.evidence, self.own if own is None else own, self.pitch, self.rhythm, self.mat)
 

@@ -44,7 +44,7 @@ class Fit:
     @property
     def on_print(self) -> bool:
         """Whether the printed mat is in every view."""
-        return all(sight.view.mat is not None and sight.view.mat.is_printed for sight in self.sights)
+        return all(sight.view.on_print for sight in self.sights)
 
 
 def as_piece(box: Sequence[int], colour: str = "") -> Piece:
