@@ -69,6 +69,8 @@ def _faces(sight: Sight, boxes: Ints, first: int) -> list[_Face]:
     for label in np.unique(labels[labels != NOTHING]).tolist():
         (box, side), inside = divmod(label, FACES), pixels[labels == label]
         trust = min(1.0, len(inside) / (0.5 * (_ZOOM * sight.view.pitch) ** 2))
+        if side == TOP_FACE and sight.view.on_print:  # it is set against the paper, so leave out the studs' shadows
+            inside = inside[inside.sum(axis=1) >= np.percentile(inside.sum(axis=1), 55)]
         facing_camera = abs(sight.camera.rotation[2, side // 2])
         exposure = 1.0 if side == TOP_FACE else float(np.clip(3 * facing_camera - 1.9, 0, 1) ** 2)
         is_thin = side != TOP_FACE and boxes[box, 5] - boxes[box, 2] == PLATE

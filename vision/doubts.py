@@ -22,6 +22,7 @@ _SEAM_MARGIN_IF_TURNED = 0.55  # a second view leaves a seam few places to hide
 SURE_COLOUR, _SURE_NEUTRAL = 0.7, 0.9
 _NEUTRALS = {"white", "grey", "black"}  # only brightness tells them apart, and light changes that
 SURE_MISFIT, _MISFIT_PER_STUD = 0.6, 0.015
+_MISFIT_SHARE_ON_MAT = 0.7  # its network leaves fewer blemishes, so one means more
 _SAME_SIDE = np.cos(np.radians(20))
 _ODD_AREA_STUDS = 0.25
 _SIDE_ON = 0.2  # the sine of the camera's elevation, below which depth hardly shows
@@ -82,7 +83,7 @@ def _misfit_doubts(fit: Fit) -> Iterator[Doubt]:
     """A blemish that one view shows and another does not is more often a glint or a shadow than a piece."""
     lefts = [misfit(sight, fit.boxes) for sight in fit.sights]
     allowed = [SURE_MISFIT + _MISFIT_PER_STUD * sight.view.own.sum() / sight.view.pitch**2 for sight in fit.sights]
-    excess = np.divide([left.total for left in lefts], allowed)
+    excess = np.divide([left.total for left in lefts], allowed) / (_MISFIT_SHARE_ON_MAT if fit.on_print else 1)
     if excess.mean() > 1:
         for worst in np.flatnonzero(excess > 1):
             box = _box_under(fit, fit.sights[worst], lefts[worst].where)

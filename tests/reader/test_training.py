@@ -120,4 +120,4 @@ def test_light_that_bounces_off_the_mat_takes_the_grey_of_its_stage():
     assert scene.table.shade == pytest.approx(scene.table.texture[middle, middle, 0], abs=0.2)
     close = replace(camera, centre_px=camera.centre_px - camera.project(np.array([0, 0, 0.4])) + 4)
     on_paper = scene._replace(table=scene.table._replace(shade=1.0))
-    assert render(rng, scene, close, 8, 8).mean() < 0.9 * render(rng, on_paper, close, 8, 8).mean()
+    assert render(rng, scene, close, 8, 8)[-1].mean() < 0.9 * render(rng, on_paper, close, 8, 8)[-1].mean()
