@@ -26,6 +26,7 @@ _GLARES, _GLARE_SHARES = np.array([0.003, 0.02, 0.07, 0.2]), np.array([0.3, 0.5,
 _LIGHTS = np.array(list(product(np.linspace(-2.2, 0.8, 13), np.linspace(-0.35, 0.65, 9), (-0.1, 0, 0.1))))
 _WHITES = np.exp(_LIGHTS[:, :1] + np.outer(_LIGHTS[:, 1], [0.8, 0, -1.2]) + np.outer(_LIGHTS[:, 2], [-0.5, 1, -0.5]))
 _PAPER = np.array([0.82, 0.82, 0.83])
+_UNLIKELY_LIGHT = 3e-4  # of the likeliest: leaving these out saves most of the time
 _DARK = 0.012  # below this, a channel is mostly noise
 
 
@@ -103,9 +104,11 @@ def measured_odds(faces: Floats, exposures: Floats, lights: Floats, priors: Floa
     to 0 for one that may be in shadow. `priors` is what is believed of each face already; it helps only to
     find the light.
     """
-    by_name = np.full((len(faces), len(_LIGHTS), len(COLOURS)), 1e-5)
+    likely = lights > _UNLIKELY_LIGHT * lights.max()
+    lights, (expected, shares, names) = lights[likely], _palette(real)
+    expected, by_name = expected[likely], np.full((len(faces), len(lights), len(COLOURS)), 1e-5)
     for seen, exposure, odds in zip(_features(faces), exposures, by_name, strict=True):
-        _add_likelihoods(seen, 1.0 - exposure, *_palette(real), odds)
+        _add_likelihoods(seen, 1.0 - exposure, expected, shares, names, odds)
     # Faces of one colour repeat one another's errors, so many count for less than their number.
     votes = np.log((by_name * priors[:, None]).sum(axis=-1)) * min(1, 2 / len(faces) ** 0.7)
     others = np.log(lights + 1e-12) + votes.sum(axis=0) - votes

@@ -17,6 +17,7 @@ from vision.lattice.misfit import drawn_edges, labels_of
 from vision.lattice.raster import FACES, NOTHING
 from vision.lattice.search import Fit, scored
 from vision.lattice.settling import polished
+from vision.threads import side_by_side
 from vision.view import Sight, View
 
 _ZOOM = 6  # pixels to each of the evidence's
@@ -160,5 +161,6 @@ def _with_seams(sight: Sight, boxes: Ints, signs: Sequence[_Sign]) -> Sight:
 
 def with_fine_seams(fit: Fit) -> Fit:
     """The fit searched again, if the photos show seams inside its pieces."""
-    signs = [sign for sight in fit.sights for sign in _seams_in(sight, fit.boxes) if sign.clarity]
+    by_view = side_by_side(lambda sight: list(_seams_in(sight, fit.boxes)), fit.sights)
+    signs = [sign for signs in by_view for sign in signs if sign.clarity]
     return polished(scored([_with_seams(sight, fit.boxes, signs) for sight in fit.sights], fit.boxes)) if signs else fit

@@ -14,6 +14,7 @@ from vision.lattice.search import Fit, as_piece, extended, improved, reposed, sc
 from vision.lattice.tilts import retilted
 
 _POOR_MISFIT = 1.0
+_CLEAN_MISFIT = 0.5  # on the mat, such a fit gains nothing from a search that its rivals do not show
 _ROUNDS = 3
 _BEAM, _SETBACK = 3, 4.0
 _UNCOVERED_STUDS = 0.8
@@ -31,7 +32,8 @@ def is_poor(fit: Fit) -> bool:
 
 def polished(fit: Fit) -> Fit:
     """After a thorough search, and from another tilt if it does better so."""
-    fit = reposed(improved(fit))
+    is_clean = fit.on_print and all(misfit(sight, fit.boxes).total < _CLEAN_MISFIT for sight in fit.sights)
+    fit = reposed(improved(fit, thorough=not is_clean))
     other = max(retilted(fit), key=_score, default=fit)
     return reposed(improved(other, thorough=False)) if other.score > fit.score else fit
 
