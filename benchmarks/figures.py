@@ -19,7 +19,11 @@ from scipy.stats import binomtest
 
 _HERE = Path(__file__).parent
 # No threshold was set on these seeds.
-_FRESH = {"mat": ("--mat", "--count", "300", "--seed", "11"), "table": ("--count", "150", "--seed", "12")}
+_FRESH = {
+    "mat": ("render_koans", "--mat", "--count", "300", "--seed", "11"),
+    "path-traced": ("path_traced", "--count", "110", "--seed", "3"),
+    "table": ("render_koans", "--count", "150", "--seed", "12"),
+}
 _OTHERS = ("commands", "pages", "long_round", "tables", "years", "evening", "fuzz_api", "fuzz_files")
 
 
@@ -69,9 +73,9 @@ def report(folder: Path, labels: Sequence[Json], views: int) -> None:
 @click.argument("labelled", nargs=-1, type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--reader-only", is_flag=True, help="Leave out the commands, the rig, the pages and the server.")
 def main(work: Path, labelled: tuple[Path, ...], reader_only: bool) -> None:
-    for name, options in _FRESH.items():
+    for name, (script, *options) in _FRESH.items():
         if not (work / f"{name}.done").exists():
-            run("render_koans", work / name, *options)
+            run(script, work / name, *options)
             (work / f"{name}.done").touch()
     for folder in (*labelled, *(work / name for name in _FRESH)):
         labels = list(map(json.loads, (folder / "labels.jsonl").read_bytes().splitlines()))

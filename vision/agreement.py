@@ -12,11 +12,12 @@ import numpy as np
 
 from referee.catalogue import COLOURS
 from vision.colour import network_odds
-from vision.lattice.misfit import labels_of
+from vision.lattice.misfit import labels_of, misfit
 from vision.lattice.raster import FACES
 from vision.lattice.search import Fit, explained
 
 _MOST_LOSS, _LOSS_SHARE = 2.8, 0.008  # a photo alone always fits a little better, the more so for a large koan
+_MOST_MISFIT_STUDS = 1.0  # added by joining photos of the mat, whose outlines are clean enough to tell a 1x1 brick
 _PLAIN_STUDS = 0.9  # of a piece that must show for its colour to count
 _SAME_COLOUR = 0.02
 
@@ -31,8 +32,14 @@ def _changes_colour(fit: Fit, colours: Collection[str]) -> bool:
     return any(((one * other).sum(axis=1) < _SAME_COLOUR).any() for one, other in combinations(opinions, 2))
 
 
+def _misfit_studs(fits: Sequence[Fit]) -> float:
+    return sum(misfit(sight, fit.boxes).area_studs for fit in fits for sight in fit.sights)
+
+
 def show_one_koan(alone: Sequence[Fit], together: Sequence[Fit], colours: Collection[str]) -> bool:
     """`alone` are the clusters of each photo by itself."""
+    if all(fit.on_print for fit in together) and _misfit_studs(together) - _misfit_studs(alone) > _MOST_MISFIT_STUDS:
+        return False
     apart = sum(map(explained, alone))
     loss = apart - sum(map(explained, together))
     return loss < _MOST_LOSS + _LOSS_SHARE * apart and not any(_changes_colour(fit, colours) for fit in together)

@@ -152,7 +152,8 @@ def _with_seams(sight: Sight, boxes: Ints, signs: Sequence[_Sign]) -> Sight:
         for face in (face for face in range(6) if face // 2 != axis and FACES * number + face in labels):
             ends = sight.camera.project(_face_points(boxes[number], face, axis, np.array([place]), np.arange(2))[:, 0])
             stroke = np.zeros(labels.shape, np.uint8)
-            cv2.line(stroke, *np.rint((ends - 0.5) * 16).astype(int).tolist(), 255, 1, cv2.LINE_AA, 4)
+            start, end = np.rint((ends - 0.5) * 16).astype(int).tolist()
+            cv2.line(stroke, start, end, 255, 1, cv2.LINE_AA, 4)
             line = np.minimum(1, cv2.GaussianBlur(stroke, (3, 3), 0.7) / 150) * (labels == FACES * number + face)
             strength = clarity * (_DRAWN if missed_on == (view, face) else undenied)
             maps[channels.OUTLINE] = np.maximum(maps[channels.OUTLINE], strength * line)

@@ -62,3 +62,12 @@ def test_three_plates_of_one_colour_are_no_brick(reader):
     stack = [*(Piece("red", 0, 0, z, 4, 2, 1) for z in range(3)), Piece("blue", 0, 0, 3, 2, 2, 3)]
     reading = reader.read(photos(np.random.default_rng(0), Sitting("plates", [stack], mat=True, posed=True)))
     assert reading.koan.same_as(Koan(tuple(stack)))
+
+
+@pytest.mark.parametrize(("taken_off", "changed"), [(0, False), (1, True)], ids=["turned", "shortened"])
+def test_one_small_brick_taken_off_between_the_photos_is_noticed(reader, taken_off, changed):
+    mast = [Piece("green", 1, 0, 0, 2, 2, 3), Piece("red", 0, 0, 3, 4, 2, 1)]
+    mast += [Piece("green", 3, 1, z, 1, 1, 3) for z in (4, 7)]
+    first = staged_on_mat(np.random.default_rng(2), mast)[0]
+    second = staged_on_mat(np.random.default_rng(2), mast[: len(mast) - taken_off])[1]
+    assert any(doubt.kind == "views disagree" for doubt in reader.read([first, second]).doubts) is changed

@@ -1,8 +1,9 @@
 """When the watcher speaks."""
 
 import pytest
+from tabletop_photos import Shot, develop
 
-from vision.watching import RESTING_SECONDS, Watcher
+from vision.watching import RESTING_SECONDS, UPSET_SECONDS, Watcher
 
 from .acting import FPS, Scene, picture
 
@@ -44,3 +45,9 @@ def test_darkness_is_an_upset_and_another_size_of_frame_starts_afresh():
     frames = [lit] * 2 + [0 * lit] * 13 + [lit[:200]] * 2
     answers = [watcher.see(frame, number / FPS) for number, frame in enumerate(frames)]
     assert [answer.upset for answer in answers if answer] == [False, True, False]
+
+
+def test_a_mat_that_has_slid_is_an_upset_and_not_a_hand():
+    before, after = (develop(Shot(size=(480, 270), distance=370, aim=(x, 0, 0)).table()) for x in (-60, -40))
+    first, second = settlings([before] * 2 + [after] * 20)
+    assert second - first <= 2 + UPSET_SECONDS * FPS

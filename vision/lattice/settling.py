@@ -14,7 +14,7 @@ from vision.lattice.search import Fit, as_piece, extended, improved, reposed, sc
 from vision.lattice.tilts import retilted
 
 _POOR_MISFIT = 1.0
-_CLEAN_MISFIT = 0.5  # on the mat, such a fit gains nothing from a search that its rivals do not show
+_CLEAN_MISFIT = 0.3  # on the mat, such a fit gains nothing from a search that its rivals do not show
 _ROUNDS = 3
 _BEAM, _SETBACK = 3, 4.0
 _UNCOVERED_STUDS = 0.8
