@@ -187,7 +187,7 @@ class Kiosk:
 
 @main.command("time")
 @click.argument("folder", type=Path)
-@click.option("--koans", default=6, show_default=True)
+@click.option("--koans", default=12, show_default=True)
 def time_server(folder: Path, koans: int) -> None:
     seeds = seeds_in(folder)[:koans]
     with tempfile.TemporaryDirectory() as name, listen("127.0.0.1", 0) as listener:
