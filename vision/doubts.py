@@ -17,12 +17,13 @@ from vision.reading import Doubt
 from vision.view import Sight
 
 SURE_MARGIN = 1.1
+_SIZE_MARGIN_ON_MAT = 2.0  # a right size wins by much there, so this costs few sure readings
 _SPLIT_MARGIN = 0.8  # a seam that would lie out of sight loses by little more than a piece's price
 _SEAM_MARGIN_IF_TURNED = 0.55  # a second view leaves a seam few places to hide
 SURE_COLOUR, _SURE_NEUTRAL = 0.7, 0.9
 _NEUTRALS = {"white", "grey", "black"}  # only brightness tells them apart, and light changes that
 SURE_MISFIT, _MISFIT_PER_STUD = 0.6, 0.015
-_MISFIT_SHARE_ON_MAT = 0.7  # its network leaves fewer blemishes, so one means more
+_MISFIT_SHARE_ON_MAT = 0.5  # its network leaves fewer blemishes, so one means more
 _SAME_SIDE = np.cos(np.radians(20))
 _ODD_AREA_STUDS = 0.25
 _SIDE_ON = 0.2  # the sine of the camera's elevation, below which depth hardly shows
@@ -96,6 +97,8 @@ def _sure_margin(fit: Fit, rival: Fit) -> float:
     moves_a_seam = len(rival.boxes) != len(fit.boxes) and not rival.key <= fit.key
     if moves_a_seam and len(fit.sights) > 1:
         return _SEAM_MARGIN_IF_TURNED
+    if fit.on_print and len(rival.boxes) == len(fit.boxes):
+        return _SIZE_MARGIN_ON_MAT
     return _SPLIT_MARGIN if len(rival.boxes) > len(fit.boxes) else SURE_MARGIN
 
 
