@@ -37,6 +37,11 @@ def _terms(points_mm: Floats) -> Floats:
     return np.concatenate([np.ones_like(points_mm[..., :1]), points_mm / 100], axis=-1)
 
 
+def unclipped(paper: Floats, by_stage: Floats) -> Floats:
+    """Linear RGB of paper, with its burnt-out channels raised to what the stage's grey implies."""
+    return np.where(paper > _CLIPPED, np.maximum(paper, by_stage), paper)
+
+
 def measure_white(rgb: Picture, to_photo: Callable[[Floats], Floats], markers: Collection[int]) -> White:
     """`to_photo` takes mat millimetres to pixels. Only paper beside a marker that was seen is known to be bare."""
 
@@ -56,7 +61,7 @@ def measure_white(rgb: Picture, to_photo: Callable[[Floats], Floats], markers: C
         greys = light(places.clip(-reach, reach))
         ratios = colours[~clipped] / greys[~clipped]
         ratio = np.median(ratios, axis=0) if len(ratios) >= 3 else 1 / LINEAR[STAGE_GREY]
-        colours = np.where(colours > _CLIPPED, np.maximum(colours, greys * ratio), colours)
+        colours = unclipped(colours, greys * ratio)
 
     terms, logs, weights = _terms(places), np.log(colours), np.ones(len(places))
     for _ in range(4):

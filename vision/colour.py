@@ -95,13 +95,15 @@ def _paper(mat: MatView, views: Sequence[View]) -> Floats:
     return balanced_paper(mat, foot_mm(mat, np.array([view.evidence.to_photo(view.middle) for view in views])))
 
 
-def _lit_alike(seen: Sequence[tuple[Sight, list[_Face]]]) -> Iterator[tuple[list[_Face], Floats]]:
+def _lit_alike(
+    seen: Sequence[tuple[Sight, list[_Face]]], best_lit: list[_Face]
+) -> Iterator[tuple[list[_Face], Floats]]:
     """One photo's faces in groups that share a light, each with the odds of that light.
 
     On the mat, the faces that look one way make a group: a lamp behind the koan darkens them all by the same share.
     """
     views = [sight.view for sight, _ in seen]
-    mat, best_lit = views[0].mat, [face for _, faces in seen for face in _best_lit(faces)]
+    mat = views[0].mat
     if mat is None:
         yield best_lit, lights_by_table(np.median([_table(view) for view in views], axis=0))
     elif not mat.is_printed:
@@ -126,17 +128,18 @@ def colour_odds(fits: Sequence[Fit], allowed: Collection[str] = COLOURS, real: R
     say, say_if_thin, measured_say = _SAYS_ON_MAT if all(fit.on_print for fit in fits) else _SAYS
     network_say = np.full((len(said), 1), say_if_thin)
     for seen in by_photo.values():
-        for faces, lights in _lit_alike(seen):
-            if faces:
-                pieces, _, colours, exposures, _, is_thin = map(np.array, zip(*faces, strict=True))
-                odds = measured_odds(colours, exposures, lights, _normalised(said[pieces] ** 0.5), real)
-                weights = np.array([face.weight for face in faces])
-                totals[pieces] += weights[:, None] * np.log(_normalised(odds) + 1e-3)
-                trusts[pieces] += weights
-                network_say[pieces[~is_thin]] = say
-        if best := [face for _, faces in seen for face in _best_lit(faces)]:
-            pieces, colours, weights = map(np.array, zip(*((f.piece, f.colour, f.weight) for f in best), strict=True))
-            alike[np.ix_(pieces, pieces)] += np.outer(weights, weights) * np.log(likeness(colours)) / len(by_photo)
+        best = [face for _, faces in seen for face in _best_lit(faces)]
+        if not best:
+            continue
+        for faces, lights in _lit_alike(seen, best):
+            pieces, _, colours, exposures, _, is_thin = map(np.array, zip(*faces, strict=True))
+            odds = measured_odds(colours, exposures, lights, _normalised(said[pieces] ** 0.5), real)
+            weights = np.array([face.weight for face in faces])
+            totals[pieces] += weights[:, None] * np.log(_normalised(odds) + 1e-3)
+            trusts[pieces] += weights
+            network_say[pieces[~is_thin]] = say
+        pieces, colours, weights = map(np.array, zip(*((f.piece, f.colour, f.weight) for f in best), strict=True))
+        alike[np.ix_(pieces, pieces)] += np.outer(weights, weights) * np.log(likeness(colours)) / len(by_photo)
     odds = _normalised(
         _COMMONNESS * said**network_say * np.exp(measured_say * totals / np.maximum(trusts, 0.7)[:, None])
     )

@@ -68,8 +68,8 @@ class Study:
 class Reader:
     """Building one loads the compiled search, so keep it."""
 
-    def __init__(self, eye: Eye | None = None, mat_eye: Eye | None = None) -> None:
-        self._eye, self._mat_eye = eye or Network(), mat_eye or eye or Network(MAT_WEIGHTS)
+    def __init__(self, eye: Eye | None = None) -> None:
+        self._eye, self._mat_eye = eye or Network(), eye or Network(MAT_WEIGHTS)
         warm_up()
 
     def read(

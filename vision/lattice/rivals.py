@@ -40,7 +40,7 @@ def _edited(fit: Fit) -> tuple[Rival, ...]:
     for box in range(len(fit.boxes)):
         others = [other for other in rebuilt(fit, [box], effort=1) if not _alike(other, fit)]
         found += [Rival(box, fit.score - other.score, other) for other in others]
-    for other in enlarged(fit)[:1]:
+    for other in enlarged(fit):
         gaps = np.maximum(fit.boxes[:, :3] - other.boxes[-1, 3:], other.boxes[-1, :3] - fit.boxes[:, 3:])
         found.append(Rival(int(gaps.clip(-1).sum(axis=1).argmin()), fit.score - other.score, other))
     found.sort(key=lambda rival: rival.margin)

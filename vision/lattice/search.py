@@ -97,8 +97,8 @@ def extended(sights: Sequence[Sight], kept: Ints, region: Ints, contacts: Ints, 
 
 
 def enlarged(fit: Fit) -> list[Fit]:
-    """The best few ways to add a piece that touches the rest."""
-    return extended(fit.sights, fit.boxes, around(fit.boxes, 3, 1.6), halos(fit.boxes), 3)
+    """The best way to add a piece that touches the rest, if there is one."""
+    return extended(fit.sights, fit.boxes, around(fit.boxes, 3, 1.6), halos(fit.boxes), 1)
 
 
 def _much_left(fit: Fit) -> bool:

@@ -63,8 +63,8 @@ def mat_crop(rng: Generator) -> Crop:
     scene = on_mat(rng, stage.scene(dull_light=rng.random() < 0.1), stud_mm)
     table = scene.table._replace(texture=materials.mat_print(int(rng.integers(materials.MAT_PRINTS))))
     place = np.append(rng.uniform(-0.85, 0.85, 2) * rng.random() ** 0.5 * STAGE_MM / stud_mm, 0)
-    stage.groups["origin"] += turn_about(2, table.heading) @ place
-    scene = scene._replace(groups=stage.groups, table=table)
+    scene.groups["origin"] += turn_about(2, table.heading) @ place
+    scene = scene._replace(table=table)
     pitch = log_uniform(rng, *[(22, 29), (17, 22), (6, 17)][rng.choice(3, p=[0.73, 0.13, 0.14])])
     camera = aimed(rng, stage, rng.uniform(0, 360), elevation, pitch, log_uniform(rng, 20, 70))
     if rng.random() < 0.13:

@@ -6,6 +6,7 @@ from numpy.random import Generator
 
 from calibration.arrays import LINEAR
 from calibration.mat import STAGE_GREY
+from calibration.white import unclipped
 from vision.arrays import Floats
 from vision.on_mat import in_usual_light
 from vision.training.staging import log_uniform
@@ -68,5 +69,4 @@ def photographed_on_mat(rng: Generator, light: Floats, paper: Floats) -> Floats:
     picture = photographed(rng, np.vstack([light, light[-4:], [swatches] * 12], dtype=np.float32), rng.uniform(0.3, 1))
     levels = np.rint(255 * picture).astype(np.uint8)
     white, grey = np.median(LINEAR[levels[-6:]].reshape(6, 2, -1, 3), axis=(0, 2))
-    white = np.where(white > 0.97, np.maximum(white, grey / _GREY), white)
-    return np.asarray(in_usual_light(levels[:rows], white) / np.float32(255))
+    return np.asarray(in_usual_light(levels[:rows], unclipped(white, grey / _GREY)) / np.float32(255))
