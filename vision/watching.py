@@ -21,7 +21,7 @@ _MIDDLE = np.array([(0.15, 0.1), (0.85, 0.1), (0.85, 0.9), (0.15, 0.9)])
 _STEP, _HUE, _DEEPER_THAN_SHADOW = 0.24, 0.2, 1.2  # in the log of light
 _GRAINS, _SHAKE = 2.6, 0.35
 _FEWEST_PIXELS = 12
-_UPSET_SHARE = 0.6  # of the picture: more than two arms cover, and less than a mat that has slid
+_UPSET_SHARE = 0.6  # of the picture: an arm changes less, and a mat that has slid mostly more
 
 
 class Settled(NamedTuple):
