@@ -20,7 +20,7 @@ from vision.training.network import EvidenceNetwork, losses
 from vision.training.sensor import photographed, photographed_on_mat
 from vision.training.truth import COLOUR_INDEX
 
-BATCH = 24
+BATCH = 12
 _CHECKPOINT, _CHECKPOINT_STEPS = "checkpoint.pt", 250
 _WARM_UP_STEPS = 100
 _MATRIX_RATE, _OTHER_RATE = 1.1e-3, 4e-4
@@ -93,8 +93,8 @@ def train(folder: Path, steps: int, after: Path | None = None) -> Path:
             report = " ".join(f"{name} {total / _CHECKPOINT_STEPS:.3f}" for name, total in totals.items())
             tqdm.write(f"step {step + 1}: {report}", sys.stderr)
             totals.clear()
-    examples, _ = _batch(np.random.default_rng(0), _shards(folder), torch.float32, 4 * BATCH)
+    examples, _ = _batch(np.random.default_rng(0), _shards(folder), torch.float32, 8 * BATCH)
     # Side by side, so that each example holds the loudest of several crops.
-    sheets = (torch.cat(list(some), dim=2).permute(1, 2, 0).numpy() for some in torch.split(examples, BATCH // 4))
+    sheets = (torch.cat(list(some), dim=2).permute(1, 2, 0).numpy() for some in torch.split(examples, BATCH // 2))
     export(average.module, sheets, exported)  # type: ignore[arg-type]
     return exported

@@ -16,14 +16,11 @@ from vision.training.staging import Stage, log_uniform, on_mat
 from vision.training.tracer import render
 
 _SWATCH_PX = 6
-_DRAB = ("grey", "grey", "grey", "black", "brown", "tan", "white")  # easily taken for the stage, a shadow or each other
 
 
 def _arranged(rng: Generator, duplo: bool) -> tuple[Stage, float]:
     """A stage, with the camera's elevation."""
     stage, colours = Stage(rng, duplo), random_colours(rng)
-    if rng.random() < 0.25:
-        colours = [*colours[:1], *rng.choice(_DRAB, 2).tolist()]
     layout = rng.choice(["standing", "several", "lying", "odd", "empty"], p=[0.76, 0.11, 0.07, 0.04, 0.02])
     elevation = rng.uniform(17, 52) if rng.random() < 0.88 else rng.uniform(8, 90)
     if layout == "standing":
@@ -72,7 +69,7 @@ def mat_crop(rng: Generator) -> Crop:
     camera = aimed(rng, stage, rng.uniform(0, 360), elevation, pitch, log_uniform(rng, 20, 70))
     if rng.random() < 0.13:
         dazzle(rng, scene, camera)
-    elif rng.random() < 0.3:
+    elif rng.random() < 0.22:
         camera = _on_hard_shadow(rng, scene, camera, stage.points(PIECE))
     bare = scene._replace(groups=scene.groups[:0], table=table._replace(texture=np.ones((2, 2, 3), np.float32)))
     at_middle = _centred(camera, np.zeros(3), _SWATCH_PX)

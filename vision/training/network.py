@@ -85,14 +85,14 @@ def losses(fine: Tensor, broad: Tensor, labels: Tensor) -> dict[str, Tensor]:
     binary = functional.binary_cross_entropy_with_logits
     plain = _within_one_colour(labels, in_piece)
     sums = {
-        "surface": 4 * surface.sum(),
+        "surface": 2 * surface.sum(),
         "marks": binary(said[..., marks], labels[..., marks], _MARK_WEIGHTS, reduction="sum"),
         "seams": 14 * binary(said[..., channels.OUTLINE][plain], labels[..., channels.OUTLINE][plain], reduction="sum"),
         "plate": binary(guess[:, channels.PLATE], wanted[:, channels.PLATE], reduction="sum"),
         "normal": 2.5 * _distance(guess[:, channels.NORMAL], wanted[:, channels.NORMAL]),
-        "up": 10 * _distance(rest[:, channels.UP], rest_wanted[:, channels.UP]),
+        "up": 14 * _distance(rest[:, channels.UP], rest_wanted[:, channels.UP]),
         "heading": 4 * _distance(rest[:, channels.HEADING], rest_wanted[:, channels.HEADING]),
-        "pitch": 7 * _distance(2 * rest[:, pitch], 2 * rest_wanted[:, pitch]),
-        "colour": 12 * miscoloured,
+        "pitch": 9 * _distance(2 * rest[:, pitch], 2 * rest_wanted[:, pitch]),
+        "colour": 8 * miscoloured,
     }
     return {name: total / area for name, total in sums.items()}
