@@ -1,14 +1,15 @@
 """Measures the light on the mat from its bare paper."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from calibration.arrays import LINEAR, Floats, Picture
-from calibration.mat import PATCHES_MM, STAGE_GREY, STAGE_MM
+from calibration.mat import CELL_MM, MARKER_MM, MARKERS_MM, PATCHES_MM, STAGE_GREY, STAGE_MM
 
 _SPOTS_MM = np.stack(np.meshgrid(*[np.linspace(-3, 3, 5)] * 2), axis=-1).reshape(-1, 2)
+_BORDER_MM = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]) * (MARKER_MM - CELL_MM) / 2
 _CLIPPED = 0.97
 
 
@@ -20,6 +21,7 @@ class White:
     colours: Floats
     slope: Floats  # (1, x, y) to log RGB
     clipped: float  # the share of the places that were too bright for the camera
+    ink: float = 0.0  # the markers' black, as a share of the paper
 
     def at(self, points_mm: Floats) -> Floats:
         """Points are (..., 2) or (..., 3); their height is ignored."""
@@ -45,8 +47,8 @@ def unclipped(paper: Floats, by_stage: Floats) -> Floats:
 def measure_white(rgb: Picture, to_photo: Callable[[Floats], Floats], markers: Collection[int]) -> White:
     """`to_photo` takes mat millimetres to pixels. Only paper beside a marker that was seen is known to be bare."""
 
-    def light(places_mm: Floats) -> Floats:
-        pixels = np.nan_to_num(to_photo(places_mm[:, None] + _SPOTS_MM)).clip(0, np.array(rgb.shape[1::-1]) - 1)
+    def light(places_mm: Floats, spots_mm: Floats = _SPOTS_MM) -> Floats:
+        pixels = np.nan_to_num(to_photo(places_mm[:, None] + spots_mm)).clip(0, np.array(rgb.shape[1::-1]) - 1)
         columns, rows = np.moveaxis(pixels.astype(int), -1, 0)
         return np.asarray(np.median(LINEAR[rgb[rows, columns]], axis=1) + 1e-3)
 
@@ -71,4 +73,6 @@ def measure_white(rgb: Picture, to_photo: Callable[[Floats], Floats], markers: C
         # A fingertip or a brick is of another hue; a shadow is only darker.
         weights = 1 / (1 + (np.ptp(misses, axis=1) / 0.15) ** 2 + (misses.mean(axis=1) / 0.4) ** 2) ** 2
     bare = weights >= min(0.15, np.median(weights))
-    return White(places[bare], colours[bare], slope, float(clipped.mean()))
+    white = White(places[bare], colours[bare], slope, float(clipped.mean()))
+    inks = light(MARKERS_MM[seen], _BORDER_MM).sum(axis=1) / white.at(MARKERS_MM[seen]).sum(axis=1)
+    return replace(white, ink=float(np.percentile(inks, 25)))  # some markers may mirror a lamp

@@ -10,6 +10,8 @@ from vision.camera import STUD_MM
 from vision.evidence import Window
 
 _USUAL_PAPER = 0.6
+_USUAL_INK, _MOST_VEIL = 0.065, 0.06  # of the paper
+_TOE = 0.3  # of what is darker than the veil, so much is kept
 _LEVELS = np.arange(256)
 _TALLEST_MM = 160.0
 _OVERHANG_MM = 30.0
@@ -21,10 +23,14 @@ def _gains(paper: Floats) -> Floats:
     return np.asarray(_USUAL_PAPER / (paper + 1e-3))
 
 
-def in_usual_light(photo: Picture, paper: Floats) -> Picture:
-    """The photo with that linear RGB of bare paper brought to one neutral level, which leaves room for glints."""
-    curves = [np.interp(LINEAR * gain, LINEAR, _LEVELS) for gain in _gains(paper)]
-    return cv2.LUT(photo, np.rint(np.dstack(curves)).astype(np.uint8))
+def in_usual_light(photo: Picture, paper: Floats, veil: float = 0) -> Picture:
+    """The photo with that linear RGB of bare paper brought to one neutral level, which leaves room for glints.
+
+    `veil` is the stray light to take off, as a share of the paper's.
+    """
+    lights = np.outer(_gains(paper), LINEAR)
+    curves = np.interp(np.maximum((lights - veil * _USUAL_PAPER) / (1 - veil), _TOE * lights), LINEAR, _LEVELS)
+    return cv2.LUT(photo, np.rint(curves.T[None]).astype(np.uint8, order="C"))
 
 
 def _paper(mat: MatView) -> Floats:
@@ -34,7 +40,8 @@ def _paper(mat: MatView) -> Floats:
 
 
 def balanced(photo: Picture, mat: MatView) -> Picture:
-    return in_usual_light(photo, _paper(mat))
+    """Stray light in the lens makes black bricks grey, and the markers' ink with them."""
+    return in_usual_light(photo, _paper(mat), float(np.clip(mat.white.ink - _USUAL_INK, 0, _MOST_VEIL)))
 
 
 def balanced_paper(mat: MatView, point_mm: Floats) -> Floats:
