@@ -11,7 +11,7 @@ from calibration.mat_finding import MatView
 from vision import channels
 from vision.arrays import Floats, Mask, Picture
 from vision.evidence import AS_IT_IS, EVERY_WAY, UPRIGHT, Attitudes, Evidence, Eye, Window, peaks
-from vision.on_mat import is_on_stage, pitch_px, stage_window
+from vision.on_mat import foot_mm, is_on_stage, pitch_px, stage_window
 from vision.rhythm import Rhythm, stud_rhythm
 
 _GLANCES_PX = (320, 144)  # long sides: the second is for close-ups
@@ -29,7 +29,10 @@ _LEAST_MERIT = 1.9
 _FAINT_STUDS = 0.45
 _NEARLY = 1.85
 _MOST_ZOOM = 4.0
-_MAT_GLANCE_PITCH_PX = 9.0
+_MAT_GLANCE_PITCH_PX = 13.0
+_LEAD, _LEAD_ON_PRINT = 0.4, 0.07  # the stage is plain, so the least sign of a piece there earns a closer look
+_SURE_ON_PRINT = 0.88
+_DUPLO_STRETCH, _DUPLO_AREA_STUDS = 0.65, 8.0
 _MAT_PITCHES_PX = 25.0, 27.0
 
 
@@ -82,6 +85,14 @@ class Blob:
     @property
     def on_print(self) -> bool:
         return self.mat is not None and self.mat.is_printed
+
+    @cached_property
+    def stretch(self) -> float:
+        """The pitch that the printed mat gives it, over the one that it seems to have. Only a large blob is DUPLO."""
+        if self.mat is None or not self.on_print:
+            return 1.0
+        stretch = pitch_px(self.mat, foot_mm(self.mat, self.photo_points)) / self.photo_pitch
+        return stretch * (1 + (stretch < _DUPLO_STRETCH and self.area_studs / stretch**2 > _DUPLO_AREA_STUDS))
 
     @property
     def merit(self) -> float:
@@ -161,9 +172,11 @@ def _followed(eye: Eye, lead: Blob, stretch: float) -> list[Blob]:
         blobs = _seen_again(eye, lead, window, zoom, UPRIGHT if lead.on_print else AS_IT_IS)
         if not blobs:
             return []
-        lead, stretch = blobs[0], 1
+        lead, stretch = blobs[0], blobs[0].stretch
         shed += blobs[1:]
-        if lead.certainty < _HOPELESS or (_holds(window, lead, 0.7) and 0.85 < _framing(lead)[1] / zoom < 1.15):
+        if lead.certainty < _HOPELESS or (
+            _holds(window, lead, 0.7) and 0.85 < _framing(lead, stretch)[1] / zoom < 1.15
+        ):
             break
     return [lead, *shed]
 
@@ -199,6 +212,8 @@ def _is_bricks(blob: Blob, clearest: Blob) -> bool:
     least_certainty = _LEAST_CERTAINTY if blob.studs > _FAINT_STUDS else _STUDLESS_CERTAINTY
     if blob.certainty < least_certainty or (blob.evidence.at_frame(blob.mask) and blob.merit < _CLEAR_STUDS + 2 * 0.9):
         return False
+    if blob.on_print and blob.certainty > _SURE_ON_PRINT and abs(np.log(blob.stretch)) < 0.4:
+        return True
     odd_size = abs(np.log(blob.photo_pitch / clearest.photo_pitch))
     if odd_size < 0.25 and (blob.studs > _FAINT_STUDS or (blob.certainty > 0.94 and blob is not clearest)):
         return True
@@ -218,15 +233,17 @@ def find_blobs(eye: Eye, photo: Picture, mat: MatView | None = None) -> tuple[li
     def in_play(blob: Blob) -> bool:
         return mat is None or is_on_stage(mat, blob.photo_points)
 
-    leads = [blob for glance in _glances(eye, photo, mat) for blob in _blobs(glance, 0.4, mat)]
+    threshold = _LEAD_ON_PRINT if mat and mat.is_printed else _LEAD
+    leads = [blob for glance in _glances(eye, photo, mat) for blob in _blobs(glance, threshold, mat)]
     leads = [lead for lead in leads if lead.certainty > _LEAST_CERTAINTY or in_play(lead)]
-    leads = sorted((lead for lead in leads if lead.area_studs > _LEAST_AREA_STUDS / 2), key=lambda lead: -lead.merit)
+    leads = [lead for lead in leads if lead.area_studs / lead.stretch**2 > _LEAST_AREA_STUDS / 2]
+    leads.sort(key=lambda lead: -lead.merit)
     found: list[Blob] = []
     for _ in range(_MOST_LEADS):
         leads = [lead for lead in leads if sum(blob.share_of(lead.photo_points) for blob in found) < 0.6]
         if not leads:
             break
-        blobs = _followed(eye, leads.pop(0), 1)
+        blobs = _followed(eye, lead := leads.pop(0), lead.stretch)
         if blobs and in_play(blobs[0]) and not any(blobs[0].overlaps(other, 0.3) for other in found):
             best = _best_look(eye, blobs[0])
             # The closer look may join it to a blob that was found before.
