@@ -1,11 +1,11 @@
 """Joins the clusters of several photos into clusters that explain them all."""
 
 from collections.abc import Iterator, Sequence
-from itertools import product
 
 import numpy as np
 
-from vision.arrays import Ints
+from referee.catalogue import COLOURS
+from vision.arrays import Floats, Ints
 from vision.carving import carved, united
 from vision.clusters import CLUSTER_COST
 from vision.colour import network_odds
@@ -20,6 +20,7 @@ _FINALISTS = 3
 _MOST_REGROWN = 6
 _PROMISING = 0.7
 _COVERED = 0.75
+_ALIKE = 0.35
 _APART_DOUBT = 0.975  # parts of one cluster, fitted apart, always gain a little
 _FAR_SIDE_BONUS = 0.5  # people are asked to turn the koan half round, so that breaks ties
 _HOPELESS, _LEAST_AGREEMENT = 0.5, 0.6  # of the scores that the two had alone
@@ -44,13 +45,16 @@ def _seated(first: Fit, second: Fit) -> Iterator[Fit]:
         yield scored([sight, *second.sights], second.boxes)
 
 
-def _joined(first: Fit, second: Fit) -> list[Fit]:
-    """Fits to the views of both, best first."""
-    trials = []
+def _aligned(first: Fit, second: Fit) -> Iterator[tuple[Fit, Ints]]:
+    """For each way to lay them on each other: whichever's boxes suit both views better, and the second's boxes."""
     for moved in alignments(first, second, network_odds(first) @ network_odds(second).T):
         sights = first.sights + moved.sights
-        better = max(scored(sights, first.boxes), scored(sights, moved.boxes), key=lambda fit: fit.score)
-        trials.append((better, moved.boxes))
+        yield max(scored(sights, first.boxes), scored(sights, moved.boxes), key=lambda fit: fit.score), moved.boxes
+
+
+def _joined(first: Fit, second: Fit) -> list[Fit]:
+    """Fits to the views of both, best first."""
+    trials = list(_aligned(first, second))
     ranked = sorted((trial for trial, _ in trials), key=_merit, reverse=True)
     close = [trial for trial in ranked[1:_FINALISTS] if trial.score > ranked[0].score - 0.15 * abs(ranked[0].score)]
     finalists = [improved(reposed(trial), thorough=False) for trial in (ranked[0], *close)]
@@ -80,19 +84,32 @@ def _covers(fit: Fit, stray: Fit) -> bool:
     return max(shares, default=0) > _COVERED
 
 
+def _likenesses(known: Sequence[Fit], seen: Sequence[Fit]) -> Floats:
+    """By how much there is of each colour; and where that leaves a choice, by how well the shapes agree."""
+    ours, theirs = (
+        np.reshape(
+            [network_odds(fit).T @ (fit.boxes[:, 3:] - fit.boxes[:, :3]).prod(axis=1) for fit in fits],
+            (-1, len(COLOURS)),
+        )
+        for fits in (known, seen)
+    )
+    likenesses = np.minimum(ours[:, None], theirs).sum(axis=2) / np.maximum(ours[:, None], theirs).sum(axis=2)
+    alike = likenesses > _ALIKE
+    for i, j in np.argwhere(alike):
+        has_choice = alike[i].sum() + alike[:, j].sum() > 2
+        trials = (trial.score for trial, _ in _aligned(known[i], seen[j]))
+        likenesses[i, j] = 1 + (max(trials) / (known[i].score + seen[j].score) if has_choice else 1)
+    return np.asarray(likenesses)
+
+
 def _matched(known: Sequence[list[Fit]], seen: Sequence[Fit]) -> tuple[list[list[Fit]], bool]:
     """A cluster with no match may have been hidden before, and joins the rest.
 
     But if an earlier one has no match either, the two are likelier one cluster that was changed or misread.
     """
-    pairs = []
-    for (i, (first, *_)), (j, second) in product(enumerate(known), enumerate(seen)):
-        ours, theirs = (
-            network_odds(fit).T @ (fit.boxes[:, 3:] - fit.boxes[:, :3]).prod(axis=1) for fit in (first, second)
-        )
-        pairs.append((np.minimum(ours, theirs).sum() / np.maximum(ours, theirs).sum(), i, j))
+    likenesses = _likenesses([fits[0] for fits in known], seen)
     result, unmatched, matched = list(known), set(range(len(seen))), set()
-    for _, i, j in sorted(pairs, reverse=True):
+    for i, j in sorted(np.ndindex(likenesses.shape), key=lambda pair: -likenesses[pair]):
         if i not in matched and j in unmatched:
             fits = _joined(known[i][0], seen[j])
             if fits[0].score > _LEAST_AGREEMENT * (known[i][0].score + seen[j].score):
@@ -120,5 +137,9 @@ def fused(known: Sequence[list[Fit]], seen: Sequence[Fit]) -> tuple[list[list[Fi
             trials = [(carved(bests, seen), seen), (bests, united(seen))]
         results = [_matched([[fit] for fit in a], b) for a, b in trials if len(a) == len(b)]
         if agreed := [clusters for clusters, agree in results if agree]:
-            return max(agreed, key=lambda clusters: _total(clusters) * _APART_DOUBT ** len(clusters)), True
+            best = max(agreed, key=lambda clusters: _total(clusters) * _APART_DOUBT ** len(clusters))
+            if not any(is_poor(fits[0]) for fits in best):
+                return best, True
+            # Or one photo simply missed a cluster.
+            return max((best, True), _matched(known, seen), key=lambda result: _total(result[0]))
     return _matched(known, seen)
