@@ -23,7 +23,7 @@ from referee.catalogue import COLOURS
 from referee.koan import Koan, Piece
 from vision.camera import LATTICE_STUDS, STUD_MM, Camera, turn_about
 from vision.palette import SHADES
-from vision.training.koans import STYLES, random_cluster
+from vision.training.koans import STYLES, standing_cluster
 from vision.training.staging import looking_at
 from vision.training.visibility import boxes_of, shows_whole
 
@@ -139,7 +139,7 @@ def photograph(rng: Generator, scene: Any, camera: Camera, corners: Floats, ligh
 def sitting(rng: Generator, folder: Path, name: str) -> dict[str, Any]:
     colours = rng.choice(COLOURS, rng.integers(2, 7), replace=False).tolist()
     style = str(rng.choice(STYLES, p=[0.5, 0.22, 0.18, 0.05, 0.05]))
-    pieces, light = random_cluster(rng, int(rng.integers(1, 11)), style, colours), str(rng.choice(list(LIGHTS)))
+    pieces, light = standing_cluster(rng, int(rng.integers(1, 11)), style, colours), str(rng.choice(list(LIGHTS)))
     size = boxes_of(pieces)[:, 3:].max(axis=0) * LATTICE_STUDS
     corners, bevel, roughness = (
         np.array(list(np.ndindex(2, 2, 2))) * size,

@@ -14,12 +14,14 @@ from vision.lattice.raster import FACES
 from vision.lattice.rivals import Rival, rivals
 from vision.lattice.search import Fit, as_piece
 from vision.reading import Doubt
+from vision.seams import Recutting
 from vision.view import Sight
 
 SURE_MARGIN = 1.1
 _SIZE_MARGIN_ON_MAT = 2.0  # a right size wins by much there, so this costs few sure readings
 _SPLIT_MARGIN = 0.8  # a seam that would lie out of sight loses by little more than a piece's price
 _SEAM_MARGIN_IF_TURNED = 0.55  # a second view leaves a seam few places to hide
+_SEAM_LEAD = 4.0
 SURE_COLOUR, _SURE_NEUTRAL = 0.7, 0.9
 _NEUTRALS = {"white", "grey", "black"}  # only brightness tells them apart, and light changes that
 SURE_MISFIT, _MISFIT_PER_STUD = 0.6, 0.015
@@ -48,6 +50,11 @@ def _photos_a_side(fit: Fit) -> float:
     return float((ways @ ways.T > _SAME_SIDE).sum(axis=1).mean())
 
 
+def _seam_doubt(fit: Fit, box: int, piece: Piece, may_be_more: bool) -> Doubt:
+    question = "one piece or two" if may_be_more else "a piece of its own, or part of its neighbour"
+    return Doubt("seam", box, f"Is the {piece_name(piece)} {question}?", _advice(fit))
+
+
 def _rival_doubt(fit: Fit, rival: Rival, piece: Piece) -> Doubt:
     name, advice = piece_name(piece), _advice(fit)
     new = sorted(rival.fit.key - fit.key)
@@ -55,10 +62,8 @@ def _rival_doubt(fit: Fit, rival: Rival, piece: Piece) -> Doubt:
         return Doubt("presence", rival.box, f"Is the {name} really there?", advice)
     if fit.key < rival.fit.key:
         return Doubt("presence", rival.box, f"Is there another piece by the {name}?", advice)
-    if len(rival.fit.boxes) > len(fit.boxes):
-        return Doubt("seam", rival.box, f"Is the {name} one piece or two?", advice)
-    if len(rival.fit.boxes) < len(fit.boxes):
-        return Doubt("seam", rival.box, f"Is the {name} a piece of its own, or part of its neighbour?", advice)
+    if len(rival.fit.boxes) != len(fit.boxes):
+        return _seam_doubt(fit, rival.box, piece, len(rival.fit.boxes) > len(fit.boxes))
     other = as_piece(new[0], piece.colour)
     if other.shape == piece.shape:
         return Doubt("size", rival.box, f"Does the {name} sit exactly where it is drawn?", advice)
@@ -102,12 +107,21 @@ def _sure_margin(fit: Fit, rival: Fit) -> float:
     return _SPLIT_MARGIN if len(rival.boxes) > len(fit.boxes) else SURE_MARGIN
 
 
-def doubts_about(fits: Sequence[Fit], pieces: Sequence[Piece], colour_odds: Floats) -> Iterator[Doubt]:
-    """`fits` are one cluster's, best first. Each doubt's `piece` is a box of the best."""
-    fit = fits[0]
-    for rival in rivals(fit, fits[1:]):
+def _seam_doubts(fit: Fit, recuttings: Sequence[Recutting], pieces: Sequence[Piece]) -> Iterator[Doubt]:
+    for other in recuttings:
+        if other.lead < _SEAM_LEAD:
+            box = next(box for box in other.run.members if fit.boxes[box].tolist() not in other.boxes.tolist())
+            yield _seam_doubt(fit, box, pieces[box], len(other.boxes) > len(other.run.members))
+
+
+def doubts_about(
+    fit: Fit, runners_up: Sequence[Fit], recuttings: Sequence[Recutting], pieces: Sequence[Piece], colour_odds: Floats
+) -> Iterator[Doubt]:
+    """Each doubt's `piece` is a box of the fit."""
+    for rival in rivals(fit, runners_up, [other.run for other in recuttings]):
         if rival.margin < _sure_margin(fit, rival.fit) * _photos_a_side(fit):
             yield _rival_doubt(fit, rival, pieces[rival.box])
+    yield from _seam_doubts(fit, recuttings, pieces)
     for box, odds in enumerate(colour_odds):
         best, second = (COLOURS[colour] for colour in np.argsort(-odds)[:2])
         if odds.max() < (_SURE_NEUTRAL if {best, second} <= _NEUTRALS else SURE_COLOUR):

@@ -88,6 +88,13 @@ class Eye(Protocol):
     def look(self, photo: Picture, window: Window, zoom: float, attitudes: Attitudes = AS_IT_IS) -> Evidence: ...
 
 
+def session(weights: Path) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads.CORES
+    options.add_session_config_entry("session.force_spinning_stop", "1")  # or idle threads starve the search
+    return onnxruntime.InferenceSession(weights.read_bytes(), options, ["CPUExecutionProvider"])
+
+
 class Network:
     def __init__(self, weights: Path = WEIGHTS) -> None:
         self._weights = weights
@@ -95,10 +102,7 @@ class Network:
     @cached_property
     def _net(self) -> onnxruntime.InferenceSession:
         """Loaded at the first look, as most users need only one of the networks."""
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads.CORES
-        options.add_session_config_entry("session.force_spinning_stop", "1")  # or idle threads starve the search
-        return onnxruntime.InferenceSession(self._weights.read_bytes(), options, ["CPUExecutionProvider"])
+        return session(self._weights)
 
     def look(self, photo: Picture, window: Window, zoom: float, attitudes: Attitudes = AS_IT_IS) -> Evidence:
         """The evidence in a window of an RGB photo, enlarged by about `zoom`."""

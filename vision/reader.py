@@ -25,7 +25,7 @@ from vision.lattice.search import Fit, as_piece
 from vision.lattice.settling import settled
 from vision.on_mat import balanced
 from vision.reading import Doubt, Outline, Reading
-from vision.seams import with_fine_seams
+from vision.seams import recut
 from vision.threads import side_by_side
 from vision.warm_up import warm_up
 
@@ -100,21 +100,21 @@ class Reader:
 
         lumps: list[tuple[Piece, ...]] = []
         outlines: list[Outline] = []
-        clusters = [[settled(with_fine_seams(best)), *rest] for best, *rest in clusters]
-        alone, together = [fit for study in studies for fit in study.clusters], [fits[0] for fits in clusters]
+        cuts = [recut(settled(best)) for best, *_ in clusters]
+        alone, together = [fit for study in studies for fit in study.clusters], [fit for fit, _ in cuts]
         if len(studies) > 1 and not show_one_koan(alone, together, colours):
             doubts.append(_DISAGREEMENT)
-        for fits, odds in zip(clusters, colour_odds(together, colours, real), strict=True):
+        for (fit, recuttings), fits, odds in zip(cuts, clusters, colour_odds(together, colours, real), strict=True):
             names = [COLOURS[colour] for colour in odds.argmax(axis=1)]
-            pieces = list(map(as_piece, fits[0].boxes.tolist(), names))
+            pieces = list(map(as_piece, fit.boxes.tolist(), names))
             parts, before = _buildable(pieces), sum(map(len, lumps))
             in_order = [piece for part in parts for piece in part]
             numbers = [before + in_order.index(piece) for piece in pieces]
             lumps += parts
-            outlines += _outlines(fits[0], numbers, photos)
+            outlines += _outlines(fit, numbers, photos)
             if len(parts) > 1:
                 doubts.append(Doubt("unexplained", None, "Does a hidden piece hold these together?", TURN))
-            for doubt in doubts_about(fits, pieces, odds):
+            for doubt in doubts_about(fit, fits[1:], recuttings, pieces, odds):
                 doubts.append(doubt if doubt.piece is None else replace(doubt, piece=numbers[doubt.piece]))
         koan = Koan.of_clusters(lumps)
         return Reading("unsure" if doubts else "sure", koan, tuple(dict.fromkeys(doubts)), tuple(outlines))

@@ -148,7 +148,7 @@ class Sight:
     def gains(self) -> Gains:
         return self.view.gains(self.camera.rotation)
 
-    @property
+    @cached_property
     def stands_on_mat(self) -> bool:
         mat = self.view.mat
         return mat is not None and bool(self.camera.rotation[:, 2] @ mat.rotation[:, 2] > _STANDING)

@@ -12,6 +12,7 @@ _BY_WIDTH = {1: 0.03, 2: 0.0, 4: 0.4}
 _APART = 4.0  # for each further lump that touches nothing
 _AFLOAT = 2.0  # for each stack that does not reach the table
 _LOOSE = 0.25  # for each further stack that merely stands beside the rest
+_TOPPLING = 1.5  # for each stack that would fall over, if the koan is known to stand
 _OVERHANG = 0.03  # for each stud of underside that rests on nothing
 _BARE = 0.012  # for each uncovered stud, so that a piece does not run on behind another for nothing
 _SLIVER, _SLIVER_STUDS = 2.0, 0.35
@@ -68,8 +69,21 @@ def _join(roots: Ints, a: int, b: int) -> None:
             roots[i] = new
 
 
+@inlined
+def _topples(boxes: Ints, stacks: Ints, stack: int, table: int, axis: int) -> bool:
+    """Whether its centre of mass lies beyond all its feet along one axis."""
+    mass, moment, low, high = 0, 0, 1 << 30, -(1 << 30)
+    for b in range(len(boxes)):
+        if stacks[b] == stack:
+            volume = (boxes[b, 3] - boxes[b, 0]) * (boxes[b, 4] - boxes[b, 1]) * (boxes[b, 5] - boxes[b, 2])
+            mass, moment = mass + volume, moment + volume * (boxes[b, axis] + boxes[b, axis + 3])
+            if boxes[b, 2] == table:
+                low, high = min(low, boxes[b, axis]), max(high, boxes[b, axis + 3])
+    return not 2 * low * mass <= moment <= 2 * high * mass
+
+
 @compiled
-def subtract_costs(options: Ints, shape_costs: Floats, end_on: Floats, scores: Floats) -> None:
+def subtract_costs(options: Ints, shape_costs: Floats, end_on: Floats, standing: bool, scores: Floats) -> None:
     """An option whose boxes overlap, or are not in the catalogue, ends at minus infinity.
 
     `end_on` says, for x and y, how nearly all the cameras look along that axis.
@@ -102,5 +116,17 @@ def subtract_costs(options: Ints, shape_costs: Floats, end_on: Floats, scores: F
                 for b in range(count):
                     grounded |= stacks[b] == a and boxes[b, 2] == table
                 cost += _LOOSE if grounded else _AFLOAT
+                if standing and grounded:
+                    cost += _TOPPLING * (_topples(boxes, stacks, a, table, 0) or _topples(boxes, stacks, a, table, 1))
             cost += _APART * (lumps[a] == a)
         scores[k] -= cost - (_APART + _LOOSE) * (count > 0)
+
+
+def stands_as_well(boxes: Ints, others: Ints) -> bool:
+    """Whether the same shape, cut into `boxes`, leaves no more afloat than when cut into `others`."""
+    holding_costs = []
+    for each in (boxes, others):
+        score = np.zeros(1)
+        subtract_costs(each[None], np.zeros_like(SHAPE_COSTS), np.zeros(2), False, score)
+        holding_costs.append(-score[0])
+    return bool(holding_costs[0] < holding_costs[1] + _AFLOAT * 0.9)

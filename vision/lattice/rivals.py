@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from referee.koan import at_origin, quarter_turns
+from vision.lattice.runs import Run
 from vision.lattice.search import Fit, as_piece, enlarged, rearranged, rebuilt, reposed
 from vision.lattice.tilts import retilted
 
@@ -57,11 +58,17 @@ def _as_rivals(fit: Fit, others: Iterable[Fit]) -> Iterator[Rival]:
             yield Rival(lacking[0], fit.score - other.score, other)
 
 
-def rivals(fit: Fit, runners_up: Sequence[Fit] = ()) -> list[Rival]:
-    """The nearest rival for each box, nearest first."""
+def _recuts(run: Run, fit: Fit, other: Fit) -> bool:
+    outside = fit.key - set(map(tuple, fit.boxes[list(run.members)].tolist()))
+    return outside < other.key and run.is_tiled_by(np.array(list(other.key - outside)))
+
+
+def rivals(fit: Fit, runners_up: Sequence[Fit] = (), runs: Sequence[Run] = ()) -> list[Rival]:
+    """The nearest rival for each box, nearest first, but for those that merely cut one of the runs otherwise."""
     if fit not in _KNOWN:
         tilted = (replace(other, score=other.score + _TILT_DOUBT * fit.score) for other in retilted(fit))
         _KNOWN[fit] = (*_edited(fit), *_as_rivals(fit, (*rearranged(fit), *tilted)))
     found = [*_KNOWN[fit], *_as_rivals(fit, runners_up)]
+    found = [rival for rival in found if not any(_recuts(run, fit, rival.fit) for run in runs)]
     nearest = {rival.box: rival for rival in sorted(found, key=lambda rival: -rival.margin)}
     return sorted(nearest.values(), key=lambda rival: rival.margin)

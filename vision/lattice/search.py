@@ -57,7 +57,8 @@ def scores(sights: Sequence[Sight], kept: Ints, additions: Ints) -> Floats:
     options = np.empty((len(additions), len(kept) + additions.shape[1], 6), np.int64)
     options[:, : len(kept)], options[:, len(kept) :] = kept, additions
     result = np.full(len(options), -sum(sight.cost for sight in sights))
-    subtract_costs(options, SHAPE_COSTS, reduce(np.minimum, (sight.end_on for sight in sights)), result)
+    end_on, standing = reduce(np.minimum, (sight.end_on for sight in sights)), all(s.stands_on_mat for s in sights)
+    subtract_costs(options, SHAPE_COSTS, end_on, standing, result)
     colours = np.zeros((*options.shape[:2], TALLIES), np.float32)
     for sight in sights:
         add_scores(sight.lens, sight.gains, sight.canvas(kept), options, result, colours)

@@ -18,15 +18,20 @@ from vision.training.convolution import Convolution
 from vision.training.network import EvidenceNetwork
 
 
+def with_plain_layers(network: nn.Module) -> nn.Module:
+    plain = copy.deepcopy(network).eval()
+    for name, layer in list(plain.named_modules()):
+        if isinstance(layer, Convolution):
+            plain.set_submodule(name, layer.plain())
+    return plain
+
+
 class Maps(nn.Module):
     """From `channels.network_input` to the maps, with their softmaxes and sigmoids applied."""
 
     def __init__(self, network: EvidenceNetwork) -> None:
         super().__init__()
-        self.network = copy.deepcopy(network).eval()
-        for name, layer in list(self.network.named_modules()):
-            if isinstance(layer, Convolution):
-                self.network.set_submodule(name, layer.plain())
+        self.network = with_plain_layers(network)
 
     def forward(self, picture: Tensor) -> Tensor:
         fine, broad = self.network(picture.permute(0, 3, 1, 2))

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.random import Generator
 
 from referee.catalogue import BRICK, CATALOGUE, COLOURS, PLATE, Shape
-from referee.koan import Piece, at_origin, clutching, groups, overlapping
+from referee.koan import Koan, Piece, at_origin, clutching, groups, overlapping
+from referee.solver.balance import stands
 
 _LENGTH_SHARE = {1: 1.0, 2: 2.0, 3: 0.9, 4: 2.0, 5: 0.05, 6: 0.6, 8: 0.25, 10: 0.06, 12: 0.02, 16: 0.005}
 _COLOUR_SHARE = np.array([3, 2.5, 2.5, 2.5, 3.5, 2.5, 1, 0.7, 1.8, 0.7, 0.8, 0.6, 0.5, 0.7])
@@ -106,3 +107,10 @@ def random_cluster(rng: Generator, count: int, style: str, colours: Sequence[str
         if grounded and not any(overlapping(piece, other) for other in pieces):
             pieces.append(piece)
     return at_origin(pieces)
+
+
+def standing_cluster(rng: Generator, count: int, style: str, colours: Sequence[str]) -> tuple[Piece, ...]:
+    """A random cluster that would not fall over, and so could be photographed."""
+    while not stands(Koan(pieces := random_cluster(rng, count, style, colours))):
+        pass
+    return pieces

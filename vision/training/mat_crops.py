@@ -56,6 +56,13 @@ def _centred(camera: Camera, point: Floats, side_px: int) -> Camera:
     return replace(camera, centre_px=camera.centre_px - camera.project(point) + side_px / 2)
 
 
+def paper_light(rng: Generator, scene: Scene, camera: Camera) -> Floats:
+    """What the camera would get from bare paper in the middle of the stage."""
+    bare = scene._replace(groups=scene.groups[:0], table=scene.table._replace(texture=np.ones((2, 2, 3), np.float32)))
+    swatch = render(rng, bare, _centred(camera, np.zeros(3), _SWATCH_PX), _SWATCH_PX, _SWATCH_PX)
+    return np.asarray(swatch.mean(axis=(0, 1)))
+
+
 def mat_crop(rng: Generator) -> Crop:
     duplo = rng.random() < 0.04
     stage, elevation = _arranged(rng, duplo)
@@ -71,6 +78,4 @@ def mat_crop(rng: Generator) -> Crop:
         dazzle(rng, scene, camera)
     elif rng.random() < 0.22:
         camera = _on_hard_shadow(rng, scene, camera, stage.points(PIECE))
-    bare = scene._replace(groups=scene.groups[:0], table=table._replace(texture=np.ones((2, 2, 3), np.float32)))
-    at_middle = _centred(camera, np.zeros(3), _SWATCH_PX)
-    return *labelled(rng, scene, camera), render(rng, bare, at_middle, _SWATCH_PX, _SWATCH_PX).mean(axis=(0, 1))
+    return *labelled(rng, scene, camera), paper_light(rng, scene, camera)

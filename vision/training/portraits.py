@@ -13,7 +13,7 @@ from calibration.mat import STAGE_MM
 from referee.koan import Koan, Piece
 from vision.arrays import Picture
 from vision.camera import STUD_MM, Camera
-from vision.training.koans import STYLES, random_cluster, random_colours
+from vision.training.koans import STYLES, random_cluster, random_colours, standing_cluster
 from vision.training.scene import ODD, PIECE, Scene
 from vision.training.sensor import photographed
 from vision.training.staging import Stage, looking_at, on_mat
@@ -51,7 +51,9 @@ def random_sitting(rng: Generator, name: str, mat: bool = False) -> Sitting:
         return Sitting(name, [wall], views=1, lying=True)
     sizes = rng.integers(1, 5, rng.integers(2, 4)) if kind < 0.3 else [min(16, 1 + int(rng.gamma(2.2, 2.2)))]
     styles = rng.choice(STYLES, len(sizes), p=[0.45, 0.22, 0.18, 0.1, 0.05])
-    clusters = [random_cluster(rng, int(size), str(style), colours) for size, style in zip(sizes, styles, strict=True)]
+    clusters = [
+        standing_cluster(rng, int(size), str(style), colours) for size, style in zip(sizes, styles, strict=True)
+    ]
     return Sitting(name, clusters, duplo=rng.random() < 0.1 and not mat, mat=mat, stones=int(rng.choice([0, 0, 1, 2])))
 
 

@@ -1,0 +1,121 @@
+"""The small network that says, of each line where a seam could be, how much the photos speak for one."""
+
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from numpy.random import Generator
+from torch import Tensor, nn
+from torch.nn import functional
+from tqdm import trange
+
+from vision.arrays import Ints
+from vision.evidence import Eye
+from vision.lattice.runs import Z
+from vision.lattice.search import Fit
+from vision.seam_patches import COLUMNS, FACTS, PLANES, ROWS, Patches, joined, patches_of
+from vision.seams import runs_in
+from vision.training.convolution import Convolution
+from vision.training.export import with_plain_layers
+from vision.training.muon import Muon
+from vision.training.specimens import specimen
+
+_DEPTH, _WIDTH = 24, 64
+_EPOCHS, _KOANS_A_STEP = 11, 12
+_PLAIN_SHARE = 0.4  # of the lines with no seam, which far outnumber the others, only so many are shown each time
+_ONE_VIEW_SHARE = 0.2
+
+
+class Lesson(NamedTuple):
+    """One koan's lines."""
+
+    views: Sequence[Patches]
+    seams: Ints  # 1 where there is one
+    level: Ints  # 1 where it would lie between plates
+
+
+def lesson(fit: Fit) -> Lesson:
+    runs = runs_in(fit)
+    lines = [(place in fit.boxes[list(run.members), run.axis], run.axis == Z) for run in runs for place in run.places]
+    return Lesson([patches_of(sight, fit.boxes, runs) for sight in fit.sights], *np.array(lines, int).reshape(-1, 2).T)
+
+
+class SeamNetwork(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.eye = nn.Sequential(
+            *(Convolution(PLANES, 16), nn.ReLU(), Convolution(16, _DEPTH, 2, 2), nn.ReLU()),
+            *(Convolution(_DEPTH, _DEPTH), nn.ReLU()),
+        )
+        self.face = nn.Sequential(
+            nn.Linear(_DEPTH * COLUMNS + FACTS, _WIDTH), nn.ReLU(), nn.Linear(_WIDTH, _WIDTH), nn.ReLU()
+        )
+        # With no bias, a line that no photo shows gets no word either way.
+        self.line = nn.Sequential(nn.Linear(_WIDTH, _WIDTH, bias=False), nn.ReLU(), nn.Linear(_WIDTH, 1, bias=False))
+
+    def forward(self, pictures: Tensor, facts: Tensor, members: Tensor) -> Tensor:
+        """For each line, the log of how much likelier its patches are with a seam. `members` is (line, patch)."""
+        rows = self.eye(pictures).float()
+        faces = self.face(torch.cat([rows.mean(dim=2).flatten(1), rows.amax(dim=2).flatten(1), facts], dim=1))
+        return torch.flatten(self.line(members @ faces))
+
+
+def _sampled(rng: Generator, lessons: Sequence[Lesson]) -> tuple[Patches, Ints, Ints]:
+    parts, first = [], 0
+    for views, seams, _ in lessons:
+        for view in views[: 1 if rng.random() < _ONE_VIEW_SHARE else None]:
+            parts.append(view._replace(lines=view.lines + first))
+        first += len(seams)
+    patches, seams, level = joined(parts), *(np.concatenate([each[n] for each in lessons]) for n in (1, 2))
+    kept = (seams > 0) | (rng.random(len(seams)) < _PLAIN_SHARE)
+    pictures, facts, lines = (part[kept[patches.lines]] for part in patches)
+    upturned, mirrored = rng.random((2, len(lines))) < 0.5
+    mirrored &= level[lines] == 0  # light comes from above, so a level seam has a top and a bottom
+    pictures[upturned] = pictures[upturned, :, ::-1]
+    pictures[mirrored] = pictures[mirrored, ..., ::-1]
+    pictures[:, :2] *= rng.uniform(0.8, 1.2, (len(lines), 1, 1, 1))
+    return Patches(pictures, facts, np.cumsum(kept)[lines] - 1), seams[kept], level[kept]
+
+
+def trained(lessons: Sequence[Lesson], epochs: int) -> SeamNetwork:
+    torch.manual_seed(0)
+    rng, network, steps = np.random.default_rng(0), SeamNetwork(), epochs * len(lessons) // _KOANS_A_STEP
+    seams, level = (np.concatenate([each[n] for each in lessons]) for n in (1, 2))
+    shares = np.array([seams[level == kind].mean() for kind in (0, 1)])
+    prior_log_odds = torch.tensor(np.log(shares / (1 - shares) / _PLAIN_SHARE))
+    is_matrix = {p: p.ndim == 2 and len(p) > 1 for p in network.parameters()}
+    muon = Muon([p for p in is_matrix if is_matrix[p]], 0, decay=0.2)
+    adam = torch.optim.Adam([p for p in is_matrix if not is_matrix[p]])
+    for step in trange(steps, disable=None):
+        muon.param_groups[0]["lr"] = adam.param_groups[0]["lr"] = 4e-3 * min((step + 1) / 50, 1 - step / steps)
+        patches, seams, level = _sampled(rng, [lessons[n] for n in rng.integers(len(lessons), size=_KOANS_A_STEP)])
+        said = network(*map(torch.from_numpy, patches.inputs(len(seams)).values()))
+        loss = functional.binary_cross_entropy_with_logits(said + prior_log_odds[level], torch.from_numpy(1.0 * seams))
+        torch.autograd.backward(loss)
+        muon.advance()
+        adam.step()
+        network.zero_grad()
+    return network
+
+
+def export_seams(network: SeamNetwork, path: Path) -> None:
+    example = Patches(np.zeros((3, PLANES, ROWS, COLUMNS), np.float32), np.zeros((3, FACTS), np.float32), np.zeros(3))
+    inputs = example.inputs(2)
+    with warnings.catch_warnings(action="ignore"):
+        torch.onnx.export(
+            with_plain_layers(network),
+            tuple(map(torch.from_numpy, inputs.values())),
+            path,
+            input_names=list(inputs),
+            dynamic_axes={"pictures": {0: "patch"}, "facts": {0: "patch"}, "members": {0: "line", 1: "patch"}},
+            opset_version=13,
+            dynamo=False,
+        )
+
+
+def write_seam_network(eye: Eye, mat_eye: Eye, koans: int, path: Path) -> None:
+    fits = (specimen(eye, mat_eye, seed) for seed in trange(koans, disable=None))
+    export_seams(trained([lesson(fit) for fit in fits if fit.sights], _EPOCHS), path)
