@@ -20,7 +20,7 @@ from scipy.stats import binomtest
 _HERE = Path(__file__).parent
 # Nothing was trained on these seeds. docs/figures.md says which margins were set on them.
 _FRESH = {
-    "mat": ("render_koans", "--mat", "--count", "300", "--seed", "11"),
+    "mat": ("render_koans", "--mat", "--count", "300", "--seed", "13"),
     "path-traced": ("path_traced", "--count", "110", "--seed", "3"),
     "table": ("render_koans", "--count", "150", "--seed", "12"),
 }

@@ -11,7 +11,7 @@ from calibration.mat_finding import MatView
 from vision import channels
 from vision.arrays import Floats, Mask, Picture
 from vision.evidence import AS_IT_IS, EVERY_WAY, UPRIGHT, Attitudes, Evidence, Eye, Window, peaks
-from vision.on_mat import foot_mm, is_on_stage, pitch_px, stage_window
+from vision.on_mat import foot_mm, is_on_stage, pitch_px, specks, stage_window
 from vision.rhythm import Rhythm, stud_rhythm
 
 _GLANCES_PX = (320, 144)  # long sides: the second is for close-ups
@@ -29,8 +29,8 @@ _LEAST_MERIT = 1.9
 _FAINT_STUDS = 0.45
 _NEARLY = 1.85
 _MOST_ZOOM = 4.0
-_MAT_GLANCE_PITCH_PX = 13.0
-_LEAD, _LEAD_ON_PRINT = 0.4, 0.07  # the stage is plain, so the least sign of a piece there earns a closer look
+_MAT_GLANCE_PITCH_PX = 9.0
+_LEAD = 0.4
 _SURE_ON_PRINT = 0.88
 _DUPLO_STRETCH, _DUPLO_AREA_STUDS = 0.65, 8.0
 _MAT_PITCHES_PX = 25.0, 27.0
@@ -126,8 +126,8 @@ class Blob:
         return self.share_of(other.photo_points) > share or other.share_of(self.photo_points) > share
 
 
-def _blobs(evidence: Evidence, threshold: float, mat: MatView | None) -> list[Blob]:
-    count, numbers, boxes, _ = cv2.connectedComponentsWithStats((evidence.solid > threshold).astype(np.uint8))
+def _blobs(evidence: Evidence, where: Mask, mat: MatView | None) -> list[Blob]:
+    count, numbers, boxes, _ = cv2.connectedComponentsWithStats(where.astype(np.uint8))
     found = []
     for number in range(1, count):
         left, top, width, height, area = boxes[number].tolist()
@@ -159,7 +159,8 @@ def _holds(window: Window, blob: Blob, room_studs: float) -> bool:
 
 def _seen_again(eye: Eye, lead: Blob, window: Window, zoom: float, attitudes: Attitudes = AS_IT_IS) -> list[Blob]:
     """The largest comes first."""
-    blobs = _blobs(eye.look(lead.evidence.photo, window, zoom, attitudes), 0.5, lead.mat)
+    evidence = eye.look(lead.evidence.photo, window, zoom, attitudes)
+    blobs = _blobs(evidence, evidence.solid > 0.5, lead.mat)
     blobs = [blob for blob in blobs if blob.area_studs > _LEAST_AREA_STUDS and blob.overlaps(lead, 0.25)]
     return sorted(blobs, key=lambda blob: -blob.mask.sum())
 
@@ -167,6 +168,8 @@ def _seen_again(eye: Eye, lead: Blob, window: Window, zoom: float, attitudes: At
 def _followed(eye: Eye, lead: Blob, stretch: float) -> list[Blob]:
     """What the lead turns out to be, once the window holds it and the zoom suits it; then what fell away from it."""
     shed: list[Blob] = []
+    if lead.certainty < _LEAD and not _seen_again(eye, lead, *_framing(lead, stretch)):
+        return []  # most specks are stones or shadows, and half a look tells
     for _ in range(3):
         window, zoom = _framing(lead, stretch)
         blobs = _seen_again(eye, lead, window, zoom, UPRIGHT if lead.on_print else AS_IT_IS)
@@ -227,14 +230,18 @@ def _glances(eye: Eye, photo: Picture, mat: MatView | None) -> list[Evidence]:
     return [eye.look(photo, whole, min(side / max(whole), 1.5)) for side in _GLANCES_PX]
 
 
+def _lead_pixels(glance: Evidence, mat: MatView | None) -> Mask:
+    parts = glance.solid > _LEAD
+    return parts | specks(mat, glance, parts) if mat and mat.is_printed else parts
+
+
 def find_blobs(eye: Eye, photo: Picture, mat: MatView | None = None) -> tuple[list[Blob], bool]:
     """The blobs of bricks, and whether something else came close to being one. On a mat, only the stage counts."""
 
     def in_play(blob: Blob) -> bool:
         return mat is None or is_on_stage(mat, blob.photo_points)
 
-    threshold = _LEAD_ON_PRINT if mat and mat.is_printed else _LEAD
-    leads = [blob for glance in _glances(eye, photo, mat) for blob in _blobs(glance, threshold, mat)]
+    leads = [blob for glance in _glances(eye, photo, mat) for blob in _blobs(glance, _lead_pixels(glance, mat), mat)]
     leads = [lead for lead in leads if lead.certainty > _LEAST_CERTAINTY or in_play(lead)]
     leads = [lead for lead in leads if lead.area_studs / lead.stretch**2 > _LEAST_AREA_STUDS / 2]
     leads.sort(key=lambda lead: -lead.merit)

@@ -5,9 +5,9 @@ import numpy as np
 
 from calibration.arrays import LINEAR
 from calibration.mat_finding import MatView
-from vision.arrays import Floats, Picture
+from vision.arrays import Floats, Mask, Picture
 from vision.camera import STUD_MM
-from vision.evidence import Window
+from vision.evidence import Evidence, Window
 
 _USUAL_PAPER = 0.6
 _USUAL_INK, _MOST_VEIL = 0.065, 0.06  # of the paper
@@ -17,6 +17,7 @@ _TALLEST_MM = 160.0
 _OVERHANG_MM = 30.0
 _FOOT_SLACK_MM = 6.0
 _SLICES = 3
+_SPECK_LEVELS, _SPECK_STUDS, _BORDER_MM = 14, (0.5, 8.0), 3.0
 
 
 def _gains(paper: Floats) -> Floats:
@@ -59,6 +60,21 @@ def stage_window(mat: MatView) -> Window:
         np.clip([pixels.min(axis=0), pixels.max(axis=0)], 0, mat.size_px).astype(int).tolist()
     )
     return left, upper, right, lower
+
+
+def specks(mat: MatView, glance: Evidence, parts: Mask) -> Mask:
+    """Small things that stand out from the plain stage and from larger parts. A glance can miss a lone 1x1."""
+    pixels, pitch = glance.pixels(), pitch_px(mat, np.zeros(3)) * glance.scale[0]
+    corners = mat.project(np.subtract(mat.stage_mm, _BORDER_MM) * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]))
+    stage = cv2.fillConvexPoly(np.zeros(parts.shape, np.uint8), glance.from_photo(corners).astype(np.int32), (1,))
+    is_bare = (stage > 0) & ~parts
+    if not is_bare.any():
+        return is_bare
+    pixels = np.where(is_bare[..., None], pixels, np.median(pixels[is_bare][::7], axis=0).astype(np.uint8))
+    contrast = cv2.absdiff(cv2.blur(pixels, (2, 2)), cv2.medianBlur(pixels, 2 * round(2 * pitch) + 1)).max(axis=2)
+    _, numbers, boxes, _ = cv2.connectedComponentsWithStats(stage & (contrast > _SPECK_LEVELS) | parts)
+    is_speck = np.digitize(boxes[:, cv2.CC_STAT_AREA] / pitch**2, _SPECK_STUDS) == 1
+    return np.asarray(is_speck[numbers] & (numbers > 0))
 
 
 def _hidden_spots(mat: MatView, photo_points: Floats) -> Floats:

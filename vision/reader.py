@@ -100,11 +100,13 @@ class Reader:
 
         lumps: list[tuple[Piece, ...]] = []
         outlines: list[Outline] = []
-        cuts = [recut(settled(best)) for best, *_ in clusters]
-        alone, together = [fit for study in studies for fit in study.clusters], [fit for fit, _ in cuts]
+        alone = [fit for study in studies for fit in study.clusters]
+        together = [settled(best) for best, *_ in clusters]
         if len(studies) > 1 and not show_one_koan(alone, together, colours):
             doubts.append(_DISAGREEMENT)
-        for (fit, recuttings), fits, odds in zip(cuts, clusters, colour_odds(together, colours, real), strict=True):
+        cuts = list(map(recut, together))
+        all_odds = colour_odds([fit for fit, _ in cuts], colours, real)
+        for (fit, recuttings), fits, odds in zip(cuts, clusters, all_odds, strict=True):
             names = [COLOURS[colour] for colour in odds.argmax(axis=1)]
             pieces = list(map(as_piece, fit.boxes.tolist(), names))
             parts, before = _buildable(pieces), sum(map(len, lumps))

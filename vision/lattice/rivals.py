@@ -69,6 +69,8 @@ def rivals(fit: Fit, runners_up: Sequence[Fit] = (), runs: Sequence[Run] = ()) -
         tilted = (replace(other, score=other.score + _TILT_DOUBT * fit.score) for other in retilted(fit))
         _KNOWN[fit] = (*_edited(fit), *_as_rivals(fit, (*rearranged(fit), *tilted)))
     found = [*_KNOWN[fit], *_as_rivals(fit, runners_up)]
-    found = [rival for rival in found if not any(_recuts(run, fit, rival.fit) for run in runs)]
-    nearest = {rival.box: rival for rival in sorted(found, key=lambda rival: -rival.margin)}
-    return sorted(nearest.values(), key=lambda rival: rival.margin)
+    nearest: dict[int, Rival] = {}
+    for rival in sorted(found, key=lambda rival: rival.margin):
+        if rival.box not in nearest and not any(_recuts(run, fit, rival.fit) for run in runs):
+            nearest[rival.box] = rival
+    return list(nearest.values())

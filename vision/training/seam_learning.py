@@ -27,6 +27,7 @@ _DEPTH, _WIDTH = 24, 64
 _EPOCHS, _KOANS_A_STEP = 11, 12
 _PLAIN_SHARE = 0.4  # of the lines with no seam, which far outnumber the others, only so many are shown each time
 _ONE_VIEW_SHARE = 0.2
+_SHAPES = 2, 9, 4, 4
 
 
 class Lesson(NamedTuple):
@@ -35,12 +36,26 @@ class Lesson(NamedTuple):
     views: Sequence[Patches]
     seams: Ints  # 1 where there is one
     level: Ints  # 1 where it would lie between plates
+    shapes: Ints  # a number for the size of each line's run
 
 
 def lesson(fit: Fit) -> Lesson:
-    runs = runs_in(fit)
-    lines = [(place in fit.boxes[list(run.members), run.axis], run.axis == Z) for run in runs for place in run.places]
-    return Lesson([patches_of(sight, fit.boxes, runs) for sight in fit.sights], *np.array(lines, int).reshape(-1, 2).T)
+    runs, lines = runs_in(fit), []
+    for run in runs:
+        size, level = run.span[3:] - run.span[:3], run.axis == Z
+        shape = np.ravel_multi_index((level, size[run.axis], *np.delete(size, run.axis)), _SHAPES, "clip")
+        lines += [(place in fit.boxes[list(run.members), run.axis], level, shape) for place in run.places]
+    return Lesson([patches_of(sight, fit.boxes, runs) for sight in fit.sights], *np.array(lines, int).reshape(-1, 3).T)
+
+
+def _prior_log_odds(lessons: Sequence[Lesson]) -> Tensor:
+    """For each shape of run. The network is told these, so that it learns only what the photos add."""
+    seams, shapes = (
+        np.concatenate([each.seams for each in lessons]),
+        np.concatenate([each.shapes for each in lessons]),
+    )
+    cut, whole = (np.bincount(shapes, weights, np.prod(_SHAPES)) for weights in (seams, 1 - seams))
+    return torch.tensor(np.log((cut + 1) / (whole + 8) / _PLAIN_SHARE))
 
 
 class SeamNetwork(nn.Module):
@@ -65,11 +80,11 @@ class SeamNetwork(nn.Module):
 
 def _sampled(rng: Generator, lessons: Sequence[Lesson]) -> tuple[Patches, Ints, Ints]:
     parts, first = [], 0
-    for views, seams, _ in lessons:
+    for views, seams, *_ in lessons:
         for view in views[: 1 if rng.random() < _ONE_VIEW_SHARE else None]:
             parts.append(view._replace(lines=view.lines + first))
         first += len(seams)
-    patches, seams, level = joined(parts), *(np.concatenate([each[n] for each in lessons]) for n in (1, 2))
+    patches, seams, level, shapes = joined(parts), *(np.concatenate([each[n] for each in lessons]) for n in (1, 2, 3))
     kept = (seams > 0) | (rng.random(len(seams)) < _PLAIN_SHARE)
     pictures, facts, lines = (part[kept[patches.lines]] for part in patches)
     upturned, mirrored = rng.random((2, len(lines))) < 0.5
@@ -77,23 +92,21 @@ def _sampled(rng: Generator, lessons: Sequence[Lesson]) -> tuple[Patches, Ints, 
     pictures[upturned] = pictures[upturned, :, ::-1]
     pictures[mirrored] = pictures[mirrored, ..., ::-1]
     pictures[:, :2] *= rng.uniform(0.8, 1.2, (len(lines), 1, 1, 1))
-    return Patches(pictures, facts, np.cumsum(kept)[lines] - 1), seams[kept], level[kept]
+    return Patches(pictures, facts, np.cumsum(kept)[lines] - 1), seams[kept], shapes[kept]
 
 
 def trained(lessons: Sequence[Lesson], epochs: int) -> SeamNetwork:
     torch.manual_seed(0)
     rng, network, steps = np.random.default_rng(0), SeamNetwork(), epochs * len(lessons) // _KOANS_A_STEP
-    seams, level = (np.concatenate([each[n] for each in lessons]) for n in (1, 2))
-    shares = np.array([seams[level == kind].mean() for kind in (0, 1)])
-    prior_log_odds = torch.tensor(np.log(shares / (1 - shares) / _PLAIN_SHARE))
+    prior_log_odds = _prior_log_odds(lessons)
     is_matrix = {p: p.ndim == 2 and len(p) > 1 for p in network.parameters()}
     muon = Muon([p for p in is_matrix if is_matrix[p]], 0, decay=0.2)
     adam = torch.optim.Adam([p for p in is_matrix if not is_matrix[p]])
     for step in trange(steps, disable=None):
         muon.param_groups[0]["lr"] = adam.param_groups[0]["lr"] = 4e-3 * min((step + 1) / 50, 1 - step / steps)
-        patches, seams, level = _sampled(rng, [lessons[n] for n in rng.integers(len(lessons), size=_KOANS_A_STEP)])
+        patches, seams, shapes = _sampled(rng, [lessons[n] for n in rng.integers(len(lessons), size=_KOANS_A_STEP)])
         said = network(*map(torch.from_numpy, patches.inputs(len(seams)).values()))
-        loss = functional.binary_cross_entropy_with_logits(said + prior_log_odds[level], torch.from_numpy(1.0 * seams))
+        loss = functional.binary_cross_entropy_with_logits(said + prior_log_odds[shapes], torch.from_numpy(1.0 * seams))
         torch.autograd.backward(loss)
         muon.advance()
         adam.step()
