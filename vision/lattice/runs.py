@@ -12,7 +12,7 @@ from vision.lattice.prior import SHAPE_COSTS
 Z = 2
 _KEPT = 4
 # What a piece costs in log odds: a price for each axis, and a multiple of its shape's cost to the search.
-_PRICES, _SHAPE_SHARE = (2.0, 2.0, -0.3), 2.5
+_PRICES, _SHAPE_SHARE = (3.0, 3.0, -1.3), 2.5
 
 
 @dataclass(frozen=True, eq=False)
