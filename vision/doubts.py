@@ -9,9 +9,11 @@ from referee.describe import piece_name
 from referee.koan import Piece
 from vision import channels
 from vision.arrays import Floats
-from vision.lattice.misfit import labels_of, misfit
+from vision.lattice.edits import sliced
+from vision.lattice.misfit import labels_of, misfit, peeping_studs
 from vision.lattice.raster import FACES
 from vision.lattice.rivals import Rival, rivals
+from vision.lattice.runs import Z
 from vision.lattice.search import Fit, as_piece
 from vision.reading import Doubt
 from vision.seams import Recutting
@@ -21,13 +23,15 @@ SURE_MARGIN = 1.1
 _SIZE_MARGIN_ON_MAT = 2.0  # a right size wins by much there, so this costs few sure readings
 _SPLIT_MARGIN = 0.8  # a seam that would lie out of sight loses by little more than a piece's price
 _SEAM_MARGIN_IF_TURNED = 0.55  # a second view leaves a seam few places to hide
-_SEAM_LEAD = 4.0
+_SEAM_LEAD, _SPLIT_LEAD = 4.0, 2.5  # in log odds
+_SEAM_LEAD_IN_ONE_VIEW = 5.2  # more than a piece's price, so the photo must speak against every seam
 SURE_COLOUR, _SURE_NEUTRAL = 0.7, 0.9
 _NEUTRALS = {"white", "grey", "black"}  # only brightness tells them apart, and light changes that
 SURE_MISFIT, _MISFIT_PER_STUD = 0.6, 0.015
 _MISFIT_SHARE_ON_MAT = 0.5  # its network leaves fewer blemishes, so one means more
 _SAME_SIDE = np.cos(np.radians(20))
 _ODD_AREA_STUDS = 0.25
+_PEEPING_STUDS = 0.06  # in one view, a sliver is all that shows of a piece behind the others
 _SIDE_ON = 0.2  # the sine of the camera's elevation, below which depth hardly shows
 
 TURN = "Turn it half round and add a photo."
@@ -50,11 +54,6 @@ def _photos_a_side(fit: Fit) -> float:
     return float((ways @ ways.T > _SAME_SIDE).sum(axis=1).mean())
 
 
-def _seam_doubt(fit: Fit, box: int, piece: Piece, may_be_more: bool) -> Doubt:
-    question = "one piece or two" if may_be_more else "a piece of its own, or part of its neighbour"
-    return Doubt("seam", box, f"Is the {piece_name(piece)} {question}?", _advice(fit))
-
-
 def _rival_doubt(fit: Fit, rival: Rival, piece: Piece) -> Doubt:
     name, advice = piece_name(piece), _advice(fit)
     new = sorted(rival.fit.key - fit.key)
@@ -62,8 +61,11 @@ def _rival_doubt(fit: Fit, rival: Rival, piece: Piece) -> Doubt:
         return Doubt("presence", rival.box, f"Is the {name} really there?", advice)
     if fit.key < rival.fit.key:
         return Doubt("presence", rival.box, f"Is there another piece by the {name}?", advice)
-    if len(rival.fit.boxes) != len(fit.boxes):
-        return _seam_doubt(fit, rival.box, piece, len(rival.fit.boxes) > len(fit.boxes))
+    if len(rival.fit.boxes) > len(fit.boxes):
+        parts = "three plates" if set(new) == set(map(tuple, sliced(fit.boxes[rival.box]).tolist())) else "two"
+        return Doubt("seam", rival.box, f"Is the {name} one piece or {parts}?", advice)
+    if len(rival.fit.boxes) < len(fit.boxes):
+        return Doubt("seam", rival.box, f"Is the {name} a piece of its own, or part of its neighbour?", advice)
     other = as_piece(new[0], piece.colour)
     if other.shape == piece.shape:
         return Doubt("size", rival.box, f"Does the {name} sit exactly where it is drawn?", advice)
@@ -94,6 +96,8 @@ def _misfit_doubts(fit: Fit) -> Iterator[Doubt]:
         for worst in np.flatnonzero(excess > 1):
             box = _box_under(fit, fit.sights[worst], lefts[worst].where)
             yield Doubt("unexplained", box, "Is there more here than the pieces drawn?", _advice(fit))
+    elif len(fit.sights) == 1 and peeping_studs(fit.sights[0], fit.boxes) > _PEEPING_STUDS:
+        yield Doubt("unexplained", None, "Is there another piece behind these?", _advice(fit))
 
 
 def _sure_margin(fit: Fit, rival: Fit) -> float:
@@ -107,21 +111,22 @@ def _sure_margin(fit: Fit, rival: Fit) -> float:
     return _SPLIT_MARGIN if len(rival.boxes) > len(fit.boxes) else SURE_MARGIN
 
 
-def _seam_doubts(fit: Fit, recuttings: Sequence[Recutting], pieces: Sequence[Piece]) -> Iterator[Doubt]:
-    for other in recuttings:
-        if other.lead < _SEAM_LEAD:
-            box = next(box for box in other.run.members if fit.boxes[box].tolist() not in other.boxes.tolist())
-            yield _seam_doubt(fit, box, pieces[box], len(other.boxes) > len(other.run.members))
+def _sure_lead(fit: Fit, other: Recutting) -> float:
+    if len(fit.sights) == 1:
+        return _SEAM_LEAD_IN_ONE_VIEW
+    splits_a_row = other.run.axis != Z and len(other.boxes) > len(other.run.members)
+    return _SPLIT_LEAD if splits_a_row else _SEAM_LEAD
 
 
 def doubts_about(
     fit: Fit, runners_up: Sequence[Fit], recuttings: Sequence[Recutting], pieces: Sequence[Piece], colour_odds: Floats
 ) -> Iterator[Doubt]:
     """Each doubt's `piece` is a box of the fit."""
-    for rival in rivals(fit, runners_up, [other.run for other in recuttings]):
-        if rival.margin < _sure_margin(fit, rival.fit) * _photos_a_side(fit):
-            yield _rival_doubt(fit, rival, pieces[rival.box])
-    yield from _seam_doubts(fit, recuttings, pieces)
+    others = rivals(fit, runners_up, [other.run for other in recuttings])
+    near = [rival for rival in others if rival.margin < _sure_margin(fit, rival.fit) * _photos_a_side(fit)]
+    near += [other.as_rival(fit) for other in recuttings if other.lead < _sure_lead(fit, other)]
+    for box in dict.fromkeys(rival.box for rival in near):
+        yield _rival_doubt(fit, next(rival for rival in near if rival.box == box), pieces[box])
     for box, odds in enumerate(colour_odds):
         best, second = (COLOURS[colour] for colour in np.argsort(-odds)[:2])
         if odds.max() < (_SURE_NEUTRAL if {best, second} <= _NEUTRALS else SURE_COLOUR):

@@ -10,7 +10,7 @@ from vision.camera import STUD_MM
 from vision.evidence import Evidence, Window
 
 _USUAL_PAPER = 0.6
-_USUAL_INK, _MOST_VEIL = 0.065, 0.06  # of the paper
+_USUAL_INK, _MOST_VEIL = 0.065, 0.15  # of the paper
 _TOE = 0.3  # of what is darker than the veil, so much is kept
 _LEVELS = np.arange(256)
 _TALLEST_MM = 160.0
@@ -42,7 +42,9 @@ def _paper(mat: MatView) -> Floats:
 
 def balanced(photo: Picture, mat: MatView) -> Picture:
     """Stray light in the lens makes black bricks grey, and the markers' ink with them."""
-    return in_usual_light(photo, _paper(mat), float(np.clip(mat.white.ink - _USUAL_INK, 0, _MOST_VEIL)))
+    paper = _paper(mat)
+    darkest = np.percentile(LINEAR[photo[::8, ::8]].sum(axis=2), 0.05) / paper.sum()  # pale or shiny ink is no veil
+    return in_usual_light(photo, paper, float(np.clip(mat.white.ink - _USUAL_INK, 0, min(darkest, _MOST_VEIL))))
 
 
 def balanced_paper(mat: MatView, point_mm: Floats) -> Floats:

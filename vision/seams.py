@@ -4,7 +4,7 @@ The search cannot: whether a seam shows depends on the light on each face, so on
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from vision.arrays import Floats, Ints
 from vision.colour import network_odds
 from vision.evidence import session
 from vision.lattice.prior import stands_as_well
+from vision.lattice.rivals import Rival
 from vision.lattice.runs import Run, cuttings, runs_of
 from vision.lattice.search import Fit, scored
 from vision.seam_patches import joined, patches_of
@@ -31,6 +32,10 @@ class Recutting:
     run: Run
     boxes: Ints
     lead: float
+
+    def as_rival(self, fit: Fit) -> Rival:
+        box = next(box for box in self.run.members if fit.boxes[box].tolist() not in self.boxes.tolist())
+        return Rival(box, self.lead, replace(fit, boxes=_replaced(fit.boxes, [self])))
 
 
 @cache

@@ -1,10 +1,14 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 pytest.importorskip("skimage")
 
+from calibration.arrays import LINEAR
 from calibration.mat_finding import find_mat
 from referee.koan import Koan, Piece
+from vision.on_mat import balanced
 from vision.training.portraits import Sitting, photos
 from vision.training.staging import Stage, looking_at, on_mat
 
@@ -71,3 +75,30 @@ def test_one_small_brick_taken_off_between_the_photos_is_noticed(reader, taken_o
     first = staged_on_mat(np.random.default_rng(2), mast)[0]
     second = staged_on_mat(np.random.default_rng(2), mast[: len(mast) - taken_off])[1]
     assert any(doubt.kind == "views disagree" for doubt in reader.read([first, second]).doubts) is changed
+
+
+@pytest.mark.parametrize(("colour", "height"), [("green", 3), ("black", 1), ("red", 1), ("white", 3)])
+def test_a_lone_small_piece_beside_a_koan_is_read(reader, colour, height):
+    clusters = [[Piece("blue", 0, 0, 0, 4, 2, 3)], [Piece(colour, 0, 0, 0, 1, 1, height)]]
+    for view in photos(np.random.default_rng(1), Sitting("lone", clusters, mat=True, posed=True)):
+        assert reader.read([view]).koan.same_as(Koan.of_clusters(clusters))
+
+
+def test_clusters_of_one_colour_and_bulk_are_paired_by_their_shapes(reader):
+    clusters = [[Piece("blue", 0, 0, 0, 4, 2, 3)], [Piece("blue", 0, 0, 0, 6, 2, 1), Piece("blue", 0, 0, 1, 2, 2, 3)]]
+    for seed in range(3):
+        reading = reader.read(photos(np.random.default_rng(seed), Sitting("alike", clusters, mat=True, posed=True)))
+        assert reading.koan.same_as(Koan.of_clusters(clusters))
+
+
+def test_stray_light_in_the_lens_does_not_make_black_grey(reader):
+    black = [Piece("black", 0, 0, 0, 4, 2, 3), Piece("black", 1, 0, 3, 2, 2, 3)]
+    light = LINEAR[photos(np.random.default_rng(3), Sitting("black", [black], views=1, mat=True, posed=True))[0]]
+    veiled = np.interp(0.9 * light + 0.08 * np.percentile(light, 95), LINEAR, np.arange(256))
+    assert reader.read([np.rint(veiled).astype(np.uint8)]).koan.same_as(Koan(tuple(black)))
+
+
+def test_pale_ink_is_not_taken_for_stray_light(photo):
+    mat = find_mat(photo)
+    with_ink = [balanced(photo, replace(mat, white=replace(mat.white, ink=ink))) for ink in (0, 0.25)]
+    assert np.abs(np.subtract(*map(np.median, with_ink))) < 12

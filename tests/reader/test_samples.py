@@ -100,9 +100,9 @@ def test_the_size_of_the_photo_does_not_matter(reader, scale):
 
 @pytest.mark.parametrize(("best", "second", "doubted"), [("white", "grey", True), ("yellow", "orange", False)])
 def test_white_grey_and_black_need_better_odds_than_other_colours(reader, best, second, doubted):
-    fits = reader.study(*photos("lone-brick")).clusters
+    (fit,) = reader.study(*photos("lone-brick")).clusters
     odds = np.array([[{best: 0.85, second: 0.15}.get(colour, 0) for colour in COLOURS]])
-    doubts = doubts_about(fits, koan("lone-brick").pieces, odds)
+    doubts = doubts_about(fit, [], [], koan("lone-brick").pieces, odds)
     assert any(doubt.kind == "colour" for doubt in doubts) == doubted
 
 

@@ -9,16 +9,19 @@ pytest.importorskip("torch")
 import torch
 
 from referee.koan import Koan, Piece
+from referee.solver.balance import stands
 from vision import channels
-from vision.evidence import Network
-from vision.training import crops, learning, weighing
+from vision.evidence import MAT_WEIGHTS, Network, session
+from vision.seam_patches import joined
+from vision.training import crops, learning, seam_learning, weighing
 from vision.training.convolution import Convolution
 from vision.training.export import Maps, export
-from vision.training.koans import STYLES, random_cluster
+from vision.training.koans import STYLES, random_cluster, standing_cluster
 from vision.training.mat_crops import mat_crop
 from vision.training.network import EvidenceNetwork
 from vision.training.portraits import Sitting, staged
 from vision.training.sensor import photographed_on_mat
+from vision.training.specimens import specimen
 from vision.training.tracer import render
 from vision.training.visibility import settles
 from vision.worths import FIRST_WORTHS
@@ -121,3 +124,16 @@ def test_light_that_bounces_off_the_mat_takes_the_grey_of_its_stage():
     close = replace(camera, centre_px=camera.centre_px - camera.project(np.array([0, 0, 0.4])) + 4)
     on_paper = scene._replace(table=scene.table._replace(shade=1.0))
     assert render(rng, scene, close, 8, 8)[-1].mean() < 0.9 * render(rng, on_paper, close, 8, 8)[-1].mean()
+
+
+def test_the_seam_network_learns_from_specimens_and_is_exported_whole(tmp_path):
+    lessons = [seam_learning.lesson(specimen(Network(), Network(MAT_WEIGHTS), seed)) for seed in range(4)]
+    lesson = max(lessons, key=lambda each: each.seams.sum())
+    seam_learning.export_seams(seam_learning.trained([lesson], 1200), tmp_path / "seams.onnx")
+    (said,) = session(tmp_path / "seams.onnx").run(None, joined(lesson.views).inputs(len(lesson.seams)))
+    assert said[lesson.seams == 1].mean() > said[lesson.seams == 0].mean() + 3
+
+
+def test_koans_for_photos_would_not_fall_over():
+    rng = np.random.default_rng(0)
+    assert all(stands(Koan(standing_cluster(rng, 8, "tower", ["red"]))) for _ in range(20))

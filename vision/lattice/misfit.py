@@ -68,3 +68,9 @@ def suspects(sight: Sight, boxes: Ints) -> Mask:
     near = cv2.dilate(misfit(sight, boxes).where.astype(np.uint8), _SQUARE, iterations=2) > 0
     shown, doubted = (np.bincount(pixels.ravel(), minlength=len(boxes) + 1)[1:] for pixels in (owners, owners[near]))
     return np.asarray((doubted > 0.12 * sight.view.pitch**2) | (shown < 0.5 * sight.view.pitch**2))
+
+
+def peeping_studs(sight: Sight, boxes: Ints) -> float:
+    """The area of parts that stick out past the boxes, however thinly."""
+    near = cv2.dilate((labels_of(sight, boxes) != NOTHING).astype(np.uint8), _SQUARE) > 0
+    return float((sight.view.own & ~near).sum()) / sight.view.pitch**2

@@ -12,6 +12,7 @@ from vision.lattice.search import Fit, as_piece, enlarged, rearranged, rebuilt, 
 from vision.lattice.tilts import retilted
 
 _REPOSED_RIVALS = 5
+_FAR = 8.0
 _TILT_DOUBT = 0.04  # of the score: a wrong tilt errs in every piece at once, so its evidence does not add up
 
 
@@ -64,13 +65,11 @@ def _recuts(run: Run, fit: Fit, other: Fit) -> bool:
 
 
 def rivals(fit: Fit, runners_up: Sequence[Fit] = (), runs: Sequence[Run] = ()) -> list[Rival]:
-    """The nearest rival for each box, nearest first, but for those that merely cut one of the runs otherwise."""
+    """The rivals that come near, nearest first, but for those that merely cut one of the runs otherwise."""
     if fit not in _KNOWN:
         tilted = (replace(other, score=other.score + _TILT_DOUBT * fit.score) for other in retilted(fit))
         _KNOWN[fit] = (*_edited(fit), *_as_rivals(fit, (*rearranged(fit), *tilted)))
     found = [*_KNOWN[fit], *_as_rivals(fit, runners_up)]
-    nearest: dict[int, Rival] = {}
-    for rival in sorted(found, key=lambda rival: rival.margin):
-        if rival.box not in nearest and not any(_recuts(run, fit, rival.fit) for run in runs):
-            nearest[rival.box] = rival
-    return list(nearest.values())
+    near = (rival for rival in found if rival.margin < _FAR)
+    kept = (rival for rival in near if not any(_recuts(run, fit, rival.fit) for run in runs))
+    return sorted(kept, key=lambda rival: rival.margin)

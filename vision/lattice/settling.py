@@ -77,7 +77,7 @@ def settled(fit: Fit) -> Fit:
         if not others and len(fit.sights) > 1:
             # A possible seam is for the photos' pixels to settle.
             runs = list(runs_of(fit.boxes, [0] * len(fit.boxes)))
-            doubted = [rival.box for rival in rivals(fit, runs=runs) if rival.margin < _NEAR]
+            doubted = list(dict.fromkeys(rival.box for rival in rivals(fit, runs=runs) if rival.margin < _NEAR))
             anew = {other.key: other for other in _cleared(fit, doubted)}
             others = [improved(other, thorough=False) for key, other in anew.items() if key != fit.key]
         best = max(others, key=_score, default=fit)
