@@ -11,9 +11,10 @@ from referee.koan import groups, touching
 from vision import channels
 from vision.arrays import Mask
 from vision.baseplates import as_table, baseplate_in
+from vision.blobs import Blob
 from vision.camera import LATTICE_STUDS
 from vision.evidence import Eye
-from vision.finding import Blob, closer_look
+from vision.finding import closer_look
 from vision.lattice.misfit import labels_of, misfit
 from vision.lattice.proposals import around
 from vision.lattice.raster import FACES

@@ -1,27 +1,24 @@
 """Finds the lumps of bricks in a photo at low resolution, and looks again at each at the network's best pitch."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 from itertools import compress
 
-import cv2
 import numpy as np
 
 from calibration.mat_finding import MatView
 from vision import channels
-from vision.arrays import Floats, Mask, Picture
-from vision.evidence import AS_IT_IS, EVERY_WAY, UPRIGHT, Attitudes, Evidence, Eye, Window, peaks
-from vision.on_mat import foot_mm, is_on_stage, pitch_px, specks, stage_window
-from vision.rhythm import Rhythm, stud_rhythm
+from vision.arrays import Mask, Picture
+from vision.blobs import CLEAR_STUDS, Blob, blobs_in
+from vision.evidence import AS_IT_IS, EVERY_WAY, UPRIGHT, Attitudes, Evidence, Eye, Window
+from vision.on_mat import is_on_stage, pitch_px, specks, stage_window
+from vision.rhythm import stud_rhythm
 
 _GLANCES_PX = (320, 144)  # long sides: the second is for close-ups
-_BEST_PITCH = channels.PITCH_PX / channels.STRIDE
 _FINEST_PX = 26.0  # to a stud, if the photo has them: plates and seams show better than at the usual pitch
 _MARGIN_STUDS = 1.6
 _LEAST_AREA_STUDS = 0.6
 _MOST_PIXELS = 640 * 480  # of one look, which bounds time and memory
 _MOST_LEADS = 24
-_CLEAR_STUDS = 0.55
 _HOPELESS = 0.7
 _LEAST_CERTAINTY, _STUDLESS_CERTAINTY = 0.8, 0.87
 _LEAST_PITCH_PX = 7.0  # any finer, and printed dots pass for studs
@@ -32,111 +29,7 @@ _MOST_ZOOM = 4.0
 _MAT_GLANCE_PITCH_PX = 9.0
 _LEAD = 0.4
 _SURE_ON_PRINT = 0.88
-_DUPLO_STRETCH, _DUPLO_AREA_STUDS = 0.65, 8.0
 _MAT_PITCHES_PX = 25.0, 27.0
-
-
-@dataclass(frozen=True)
-class Blob:
-    """One connected patch of parts, with the evidence around it."""
-
-    evidence: Evidence
-    mask: Mask
-    rhythm: Rhythm | None = None
-    mat: MatView | None = None
-
-    @cached_property
-    def pitch(self) -> float:
-        return self.rhythm.pitch_px * float(self.evidence.scale[0]) if self.rhythm else self.evidence.pitch(self.mask)
-
-    @property
-    def photo_pitch(self) -> float:
-        return self.pitch / float(self.evidence.scale[0])
-
-    @property
-    def area_studs(self) -> float:
-        return float(self.mask.sum()) / self.pitch**2
-
-    @cached_property
-    def certainty(self) -> float:
-        return float(self.evidence.solid[self.mask].mean())
-
-    @cached_property
-    def studs(self) -> float:
-        """How clear its clearest studs are. At a wrong zoom, or on a thing that is no brick, they are faint."""
-        heat, square = self.evidence.maps[channels.STUD], np.ones((7, 7), np.uint8)
-        heights = heat[peaks(heat) & (cv2.dilate(self.mask.astype(np.uint8), square) > 0)]
-        count = int(np.clip(np.sqrt(self.area_studs) * 0.8, 1, 4))
-        return float(np.sort(heights)[-count:].sum()) / count
-
-    @cached_property
-    def top_share(self) -> float:
-        return float(self.evidence.maps[channels.TOP][self.mask].mean())
-
-    @property
-    def side_on(self) -> bool:
-        return self.top_share < 0.12
-
-    @property
-    def from_above(self) -> bool:
-        """So much so that a piece hides little of its neighbours."""
-        return self.top_share > 0.65
-
-    @property
-    def on_print(self) -> bool:
-        return self.mat is not None and self.mat.is_printed
-
-    @cached_property
-    def stretch(self) -> float:
-        """The pitch that the printed mat gives it, over the one that it seems to have. Only a large blob is DUPLO."""
-        if self.mat is None or not self.on_print:
-            return 1.0
-        stretch = pitch_px(self.mat, foot_mm(self.mat, self.photo_points)) / self.photo_pitch
-        return stretch * (1 + (stretch < _DUPLO_STRETCH and self.area_studs / stretch**2 > _DUPLO_AREA_STUDS))
-
-    @property
-    def merit(self) -> float:
-        return max(self.studs, _CLEAR_STUDS if self.rhythm else 0) + 2 * self.certainty
-
-    @cached_property
-    def photo_points(self) -> Floats:
-        return self.evidence.photo_points(self.mask)
-
-    @cached_property
-    def fringe(self) -> Mask:
-        """Faint patches that adjoin it, such as a white brick on a white table may leave."""
-        faint = cv2.morphologyEx((self.evidence.solid > 0.2).astype(np.uint8), cv2.MORPH_OPEN, np.ones((5, 5)))
-        numbers = cv2.connectedComponents((self.mask | (faint > 0) & (self.evidence.solid <= 0.5)).astype(np.uint8))[1]
-        return np.asarray((numbers == numbers[self.mask].max()) & ~self.mask)
-
-    @property
-    def has_faint_patch(self) -> bool:
-        thick = cv2.morphologyEx(self.fringe.astype(np.uint8), cv2.MORPH_OPEN, np.ones((4, 4)))
-        return bool(thick.sum() > 0.4 * self.pitch**2)
-
-    @cached_property
-    def outer_points(self) -> Floats:
-        return self.evidence.photo_points(self.mask | self.fringe)
-
-    def share_of(self, photo_points: Floats) -> float:
-        """How many of the points fall in this blob."""
-        return self.evidence.share_in(self.mask, photo_points)
-
-    def overlaps(self, other: "Blob", share: float) -> bool:
-        return self.share_of(other.photo_points) > share or other.share_of(self.photo_points) > share
-
-
-def _blobs(evidence: Evidence, where: Mask, mat: MatView | None) -> list[Blob]:
-    count, numbers, boxes, _ = cv2.connectedComponentsWithStats(where.astype(np.uint8))
-    found = []
-    for number in range(1, count):
-        left, top, width, height, area = boxes[number].tolist()
-        if area >= 4:
-            margin = int(_BEST_PITCH)
-            window = max(0, left - margin), max(0, top - margin), left + width + margin, top + height + margin
-            mask = numbers[window[1] : window[3], window[0] : window[2]] == number
-            found.append(Blob(evidence.cropped(window), mask, mat=mat))
-    return found
 
 
 def _framing(blob: Blob, stretch: float = 1, finest_px: float = channels.PITCH_PX) -> tuple[Window, float]:
@@ -160,7 +53,7 @@ def _holds(window: Window, blob: Blob, room_studs: float) -> bool:
 def _seen_again(eye: Eye, lead: Blob, window: Window, zoom: float, attitudes: Attitudes = AS_IT_IS) -> list[Blob]:
     """The largest comes first."""
     evidence = eye.look(lead.evidence.photo, window, zoom, attitudes)
-    blobs = _blobs(evidence, evidence.solid > 0.5, lead.mat)
+    blobs = blobs_in(evidence, evidence.solid > 0.5, lead.mat)
     blobs = [blob for blob in blobs if blob.area_studs > _LEAST_AREA_STUDS and blob.overlaps(lead, 0.25)]
     return sorted(blobs, key=lambda blob: -blob.mask.sum())
 
@@ -186,13 +79,13 @@ def _followed(eye: Eye, lead: Blob, stretch: float) -> list[Blob]:
 
 def _best_look(eye: Eye, first: Blob) -> Blob:
     """Two bricks with a faint seam look like one of twice the size, so faint studs earn looks at other zooms."""
-    needs_rhythm = first.side_on and (first.studs < _CLEAR_STUDS or first.top_share < 0.035)
+    needs_rhythm = first.side_on and (first.studs < CLEAR_STUDS or first.top_share < 0.035)
     if needs_rhythm and (rhythm := stud_rhythm(first.evidence, first.mask, first.pitch)):
         return replace(closer_look(eye, replace(first, rhythm=rhythm)), rhythm=rhythm)
     if first.on_print:  # the mat gives the scale, so it was followed at the best zoom already
         return first
     looks = [first]
-    for stretch in (0.6, 1.6) if first.studs < _CLEAR_STUDS and first.certainty > _HOPELESS else ():
+    for stretch in (0.6, 1.6) if first.studs < CLEAR_STUDS and first.certainty > _HOPELESS else ():
         looks += [blob for blob in _followed(eye, first, stretch)[:1] if blob.share_of(first.photo_points) > 0.6]
     best = max(looks, key=lambda blob: blob.merit + 0.08 * (blob is first))
     return closer_look(eye, best) if best.certainty > _HOPELESS else best
@@ -200,7 +93,7 @@ def _best_look(eye: Eye, first: Blob) -> Blob:
 
 def closer_look(eye: Eye, blob: Blob, stretch: float = 1) -> Blob:
     """The cleanest evidence for the blob, if its pitch is `stretch` times what it seems."""
-    standing = blob.studs > _CLEAR_STUDS and not blob.side_on
+    standing = blob.studs > CLEAR_STUDS and not blob.side_on
     finest_px, attitudes = (_FINEST_PX, UPRIGHT) if standing or blob.on_print else (channels.PITCH_PX, EVERY_WAY)
     window, zoom = _framing(blob, stretch, finest_px)
     blob = next(iter(_seen_again(eye, blob, window, zoom, attitudes)), blob)
@@ -213,7 +106,7 @@ def closer_look(eye: Eye, blob: Blob, stretch: float = 1) -> Blob:
 def _is_bricks(blob: Blob, clearest: Blob) -> bool:
     """Print and furniture can look like bricks, but seldom have studs, or the size of the bricks beside them."""
     least_certainty = _LEAST_CERTAINTY if blob.studs > _FAINT_STUDS else _STUDLESS_CERTAINTY
-    if blob.certainty < least_certainty or (blob.evidence.at_frame(blob.mask) and blob.merit < _CLEAR_STUDS + 2 * 0.9):
+    if blob.certainty < least_certainty or (blob.evidence.at_frame(blob.mask) and blob.merit < CLEAR_STUDS + 2 * 0.9):
         return False
     if blob.on_print and blob.certainty > _SURE_ON_PRINT and abs(np.log(blob.stretch)) < 0.4:
         return True
@@ -241,7 +134,7 @@ def find_blobs(eye: Eye, photo: Picture, mat: MatView | None = None) -> tuple[li
     def in_play(blob: Blob) -> bool:
         return mat is None or is_on_stage(mat, blob.photo_points)
 
-    leads = [blob for glance in _glances(eye, photo, mat) for blob in _blobs(glance, _lead_pixels(glance, mat), mat)]
+    leads = [blob for glance in _glances(eye, photo, mat) for blob in blobs_in(glance, _lead_pixels(glance, mat), mat)]
     leads = [lead for lead in leads if lead.certainty > _LEAST_CERTAINTY or in_play(lead)]
     leads = [lead for lead in leads if lead.area_studs / lead.stretch**2 > _LEAST_AREA_STUDS / 2]
     leads.sort(key=lambda lead: -lead.merit)

@@ -24,13 +24,15 @@ def _gains(paper: Floats) -> Floats:
     return np.asarray(_USUAL_PAPER / (paper + 1e-3))
 
 
-def in_usual_light(photo: Picture, paper: Floats, veil: float = 0) -> Picture:
-    """The photo with that linear RGB of bare paper brought to one neutral level, which leaves room for glints.
+def unveiled(light: Floats, veil: float) -> Floats:
+    """Both are shares of the paper's light."""
+    return np.asarray(np.maximum((light - veil) / (1 - veil), _TOE * light))
 
-    `veil` is the stray light to take off, as a share of the paper's.
-    """
-    lights = np.outer(_gains(paper), LINEAR)
-    curves = np.interp(np.maximum((lights - veil * _USUAL_PAPER) / (1 - veil), _TOE * lights), LINEAR, _LEVELS)
+
+def in_usual_light(photo: Picture, paper: Floats, veil: float = 0) -> Picture:
+    """The photo with that linear RGB of bare paper brought to one neutral level, which leaves room for glints."""
+    shares = np.outer(_gains(paper), LINEAR) / _USUAL_PAPER
+    curves = np.interp(_USUAL_PAPER * unveiled(shares, veil), LINEAR, _LEVELS)
     return cv2.LUT(photo, np.rint(curves.T[None]).astype(np.uint8, order="C"))
 
 
@@ -40,11 +42,14 @@ def _paper(mat: MatView) -> Floats:
     return paper if mat.is_printed else paper * min(1, _USUAL_PAPER / (paper.min() + 1e-3))
 
 
-def balanced(photo: Picture, mat: MatView) -> Picture:
-    """Stray light in the lens makes black bricks grey, and the markers' ink with them."""
-    paper = _paper(mat)
-    darkest = np.percentile(LINEAR[photo[::8, ::8]].sum(axis=2), 0.05) / paper.sum()  # pale or shiny ink is no veil
-    return in_usual_light(photo, paper, float(np.clip(mat.white.ink - _USUAL_INK, 0, min(darkest, _MOST_VEIL))))
+def veil_in(photo: Picture, mat: MatView) -> float:
+    """The stray light in the lens, as a share of the paper's. It makes black bricks grey, and the markers' ink too."""
+    darkest = np.percentile(LINEAR[photo[::8, ::8]].sum(axis=2), 0.05) / _paper(mat).sum()  # pale ink is no veil
+    return float(np.clip(mat.white.ink - _USUAL_INK, 0, min(darkest, _MOST_VEIL)))
+
+
+def balanced(photo: Picture, mat: MatView, veil: float) -> Picture:
+    return in_usual_light(photo, _paper(mat), veil)
 
 
 def balanced_paper(mat: MatView, point_mm: Floats) -> Floats:

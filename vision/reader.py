@@ -23,7 +23,8 @@ from vision.lattice.misfit import labels_of
 from vision.lattice.raster import FACES
 from vision.lattice.search import Fit, as_piece
 from vision.lattice.settling import settled
-from vision.on_mat import balanced
+from vision.lighting import RealColours
+from vision.on_mat import balanced, unveiled, veil_in
 from vision.reading import Doubt, Outline, Reading
 from vision.seams import recut
 from vision.threads import side_by_side
@@ -63,6 +64,14 @@ class Study:
     photo: Picture
     clusters: Sequence[Fit]
     near_miss: bool
+    left_out: bool  # something on the mat's stage is surely a part, and yet no boxes fit it
+    veil: float
+
+
+def _real_colours(profile: Profile, studies: Sequence[Study]) -> RealColours:
+    """The profile's were measured through the same lens, with its stray light."""
+    veil = round(max((study.veil for study in studies), default=0), 2)  # rounded, so that their palette is kept
+    return tuple((name, tuple(unveiled(np.array(rgb), veil).tolist())) for name, rgb in profile.colours.items())
 
 
 class Reader:
@@ -80,17 +89,21 @@ class Reader:
 
     def study(self, photo: Picture, profile: Profile | None = None) -> Study:
         mat = profile.mat_in(photo) if profile else find_mat(photo)
-        photo = balanced(photo, mat) if mat else photo.view()  # a photo that is given twice is still two views
+        veil = veil_in(photo, mat) if mat else 0
+        photo = balanced(photo, mat, veil) if mat else photo.view()  # a photo that is given twice is still two views
         eye = self._mat_eye if mat and mat.is_printed else self._eye
         blobs, near_miss = find_blobs(eye, photo, mat)
-        return Study(photo, [fit for blob in blobs for fit in clusters_in(eye, blob)], near_miss)
+        by_blob = [clusters_in(eye, blob) for blob in blobs]
+        left_out = any(blob.on_print and not fits for blob, fits in zip(blobs, by_blob, strict=True))
+        return Study(photo, [fit for fits in by_blob for fit in fits], near_miss, left_out, veil)
 
     def conclude(
         self, studies: Sequence[Study], colours: Collection[str] = COLOURS, profile: Profile | None = None
     ) -> Reading:
         clusters: list[list[Fit]] = []
-        doubts = [_NEAR_MISS] if all(study.near_miss for study in studies) else []
-        real, photos = tuple(profile.colours.items()) if profile else (), [study.photo for study in studies]
+        may_lack = all(study.near_miss for study in studies) or any(study.left_out for study in studies)
+        doubts = [_NEAR_MISS] if may_lack else []
+        real, photos = _real_colours(profile, studies) if profile else (), [study.photo for study in studies]
         for number, study in enumerate(studies):
             clusters, agree = fused(clusters, study.clusters)
             if number and not agree:

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -8,7 +9,8 @@ pytest.importorskip("skimage")
 from calibration.arrays import LINEAR
 from calibration.mat_finding import find_mat
 from referee.koan import Koan, Piece
-from vision.on_mat import balanced
+from vision.clusters import clusters_in
+from vision.on_mat import veil_in
 from vision.training.portraits import Sitting, photos
 from vision.training.staging import Stage, looking_at, on_mat
 
@@ -95,10 +97,23 @@ def test_stray_light_in_the_lens_does_not_make_black_grey(reader):
     black = [Piece("black", 0, 0, 0, 4, 2, 3), Piece("black", 1, 0, 3, 2, 2, 3)]
     light = LINEAR[photos(np.random.default_rng(3), Sitting("black", [black], views=1, mat=True, posed=True))[0]]
     veiled = np.interp(0.9 * light + 0.08 * np.percentile(light, 95), LINEAR, np.arange(256))
-    assert reader.read([np.rint(veiled).astype(np.uint8)]).koan.same_as(Koan(tuple(black)))
+    photo = np.rint(veiled).astype(np.uint8)
+    as_calibrated = SimpleNamespace(mat_in=find_mat, colours={"black": (0.13, 0.13, 0.13), "grey": (0.28, 0.28, 0.28)})
+    for profile in (None, as_calibrated):
+        assert reader.read([photo], profile=profile).koan.same_as(Koan(tuple(black)))
 
 
 def test_pale_ink_is_not_taken_for_stray_light(photo):
     mat = find_mat(photo)
-    with_ink = [balanced(photo, replace(mat, white=replace(mat.white, ink=ink))) for ink in (0, 0.25)]
-    assert np.abs(np.subtract(*map(np.median, with_ink))) < 12
+    assert veil_in(photo, replace(mat, white=replace(mat.white, ink=0.25))) < 0.05
+
+
+def test_a_part_on_the_stage_that_no_boxes_fit_raises_a_doubt(reader, monkeypatch):
+    clusters = [[Piece("blue", 0, 0, 0, 4, 2, 3)], [Piece("red", 0, 0, 0, 1, 1, 1)]]
+    views = photos(np.random.default_rng(1), Sitting("lone", clusters, mat=True, posed=True))
+    monkeypatch.setattr(
+        "vision.reader.clusters_in", lambda eye, blob: clusters_in(eye, blob) if blob.area_studs > 3 else []
+    )
+    reading = reader.read(views)
+    assert len(reading.koan.pieces) == 1
+    assert ("unexplained", None) in [(doubt.kind, doubt.piece) for doubt in reading.doubts]
