@@ -12,7 +12,7 @@ from vision.arrays import Floats
 from vision.lattice.edits import sliced
 from vision.lattice.misfit import labels_of, misfit, peeping_studs
 from vision.lattice.raster import FACES
-from vision.lattice.rivals import Rival, rivals
+from vision.lattice.rivals import Rival, merely_recuts, rivals
 from vision.lattice.runs import Z
 from vision.lattice.search import Fit, as_piece
 from vision.reading import Doubt
@@ -122,8 +122,12 @@ def doubts_about(
     fit: Fit, runners_up: Sequence[Fit], recuttings: Sequence[Recutting], pieces: Sequence[Piece], colour_odds: Floats
 ) -> Iterator[Doubt]:
     """Each doubt's `piece` is a box of the fit."""
-    others = rivals(fit, runners_up, [other.run for other in recuttings])
-    near = [rival for rival in others if rival.margin < _sure_margin(fit, rival.fit) * _photos_a_side(fit)]
+    runs, repeats = [other.run for other in recuttings], _photos_a_side(fit)
+    near = [
+        rival
+        for rival in rivals(fit, runners_up)
+        if rival.margin < _sure_margin(fit, rival.fit) * repeats and not merely_recuts(rival.fit, fit, runs)
+    ]
     near += [other.as_rival(fit) for other in recuttings if other.lead < _sure_lead(fit, other)]
     for box in dict.fromkeys(rival.box for rival in near):
         yield _rival_doubt(fit, next(rival for rival in near if rival.box == box), pieces[box])

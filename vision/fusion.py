@@ -84,21 +84,21 @@ def _covers(fit: Fit, stray: Fit) -> bool:
     return max(shares, default=0) > _COVERED
 
 
+def _colour_volumes(fits: Sequence[Fit]) -> Floats:
+    volumes = [network_odds(fit).T @ (fit.boxes[:, 3:] - fit.boxes[:, :3]).prod(axis=1) for fit in fits]
+    return np.reshape(volumes, (-1, len(COLOURS)))
+
+
 def _likenesses(known: Sequence[Fit], seen: Sequence[Fit]) -> Floats:
     """By how much there is of each colour; and where that leaves a choice, by how well the shapes agree."""
-    ours, theirs = (
-        np.reshape(
-            [network_odds(fit).T @ (fit.boxes[:, 3:] - fit.boxes[:, :3]).prod(axis=1) for fit in fits],
-            (-1, len(COLOURS)),
-        )
-        for fits in (known, seen)
-    )
+    ours, theirs = _colour_volumes(known), _colour_volumes(seen)
     likenesses = np.minimum(ours[:, None], theirs).sum(axis=2) / np.maximum(ours[:, None], theirs).sum(axis=2)
     alike = likenesses > _ALIKE
     for i, j in np.argwhere(alike):
-        has_choice = alike[i].sum() + alike[:, j].sum() > 2
-        trials = (trial.score for trial, _ in _aligned(known[i], seen[j]))
-        likenesses[i, j] = 1 + (max(trials) / (known[i].score + seen[j].score) if has_choice else 1)
+        agreement = 1.0
+        if alike[i].sum() + alike[:, j].sum() > 2:
+            agreement = max(fit.score for fit, _ in _aligned(known[i], seen[j])) / (known[i].score + seen[j].score)
+        likenesses[i, j] = 1 + agreement  # ahead of all that are not alike
     return np.asarray(likenesses)
 
 

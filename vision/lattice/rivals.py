@@ -12,7 +12,6 @@ from vision.lattice.search import Fit, as_piece, enlarged, rearranged, rebuilt, 
 from vision.lattice.tilts import retilted
 
 _REPOSED_RIVALS = 5
-_FAR = 8.0
 _TILT_DOUBT = 0.04  # of the score: a wrong tilt errs in every piece at once, so its evidence does not add up
 
 
@@ -59,17 +58,18 @@ def _as_rivals(fit: Fit, others: Iterable[Fit]) -> Iterator[Rival]:
             yield Rival(lacking[0], fit.score - other.score, other)
 
 
-def _recuts(run: Run, fit: Fit, other: Fit) -> bool:
-    outside = fit.key - set(map(tuple, fit.boxes[list(run.members)].tolist()))
-    return outside < other.key and run.is_tiled_by(np.array(list(other.key - outside)))
+def merely_recuts(other: Fit, fit: Fit, runs: Sequence[Run]) -> bool:
+    """Whether the other fit differs only in how one of the fit's runs is cut."""
+    for run in runs:
+        outside = fit.key - set(map(tuple, fit.boxes[list(run.members)].tolist()))
+        if outside < other.key and run.is_tiled_by(np.array(list(other.key - outside))):
+            return True
+    return False
 
 
-def rivals(fit: Fit, runners_up: Sequence[Fit] = (), runs: Sequence[Run] = ()) -> list[Rival]:
-    """The rivals that come near, nearest first, but for those that merely cut one of the runs otherwise."""
+def rivals(fit: Fit, runners_up: Sequence[Fit] = ()) -> list[Rival]:
+    """Nearest first."""
     if fit not in _KNOWN:
         tilted = (replace(other, score=other.score + _TILT_DOUBT * fit.score) for other in retilted(fit))
         _KNOWN[fit] = (*_edited(fit), *_as_rivals(fit, (*rearranged(fit), *tilted)))
-    found = [*_KNOWN[fit], *_as_rivals(fit, runners_up)]
-    near = (rival for rival in found if rival.margin < _FAR)
-    kept = (rival for rival in near if not any(_recuts(run, fit, rival.fit) for run in runs))
-    return sorted(kept, key=lambda rival: rival.margin)
+    return sorted([*_KNOWN[fit], *_as_rivals(fit, runners_up)], key=lambda rival: rival.margin)

@@ -47,7 +47,7 @@ class Run:
 
     def is_tiled_by(self, boxes: Ints) -> bool:
         ordered = boxes[boxes[:, self.axis].argsort()]
-        return bool(len(boxes)) and np.array_equal(ordered, self.cut_at(ordered[1:, self.axis].tolist()))
+        return np.array_equal(ordered, self.cut_at(ordered[1:, self.axis].tolist()))
 
 
 def runs_of(boxes: Ints, colours: Sequence[int]) -> Iterator[Run]:

@@ -9,7 +9,7 @@ from vision.arrays import Ints
 from vision.lattice.misfit import labels_of, misfit
 from vision.lattice.proposals import around, halos
 from vision.lattice.raster import FACES
-from vision.lattice.rivals import rivals
+from vision.lattice.rivals import merely_recuts, rivals
 from vision.lattice.runs import runs_of
 from vision.lattice.search import Fit, as_piece, extended, improved, reposed, scored
 from vision.lattice.tilts import retilted
@@ -73,11 +73,12 @@ def _cleared(fit: Fit, doubted: list[int]) -> Iterator[Fit]:
 def settled(fit: Fit) -> Fit:
     """A polished fit, unless a rival does better once its cameras suit it, or a poor part is better built anew."""
     for _ in range(_ROUNDS):
-        others = [rival.fit for rival in rivals(fit)[:1] if rival.margin < -_BETTER]
+        near = [rival for rival in rivals(fit) if rival.margin < _NEAR]
+        others = [rival.fit for rival in near[:1] if rival.margin < -_BETTER]
         if not others and len(fit.sights) > 1:
             # A possible seam is for the photos' pixels to settle.
             runs = list(runs_of(fit.boxes, [0] * len(fit.boxes)))
-            doubted = list(dict.fromkeys(rival.box for rival in rivals(fit, runs=runs) if rival.margin < _NEAR))
+            doubted = list(dict.fromkeys(rival.box for rival in near if not merely_recuts(rival.fit, fit, runs)))
             anew = {other.key: other for other in _cleared(fit, doubted)}
             others = [improved(other, thorough=False) for key, other in anew.items() if key != fit.key]
         best = max(others, key=_score, default=fit)
