@@ -12,26 +12,22 @@ from vision.arrays import Floats
 from vision.lattice.edits import sliced
 from vision.lattice.misfit import labels_of, misfit, peeping_studs
 from vision.lattice.raster import FACES
-from vision.lattice.rivals import Rival, merely_recuts, rivals
-from vision.lattice.runs import Z
+from vision.lattice.rivals import Rival
 from vision.lattice.search import Fit, as_piece
 from vision.reading import Doubt
-from vision.seams import Recutting
+from vision.tiebreak import Decision
 from vision.view import Sight
 
-SURE_MARGIN = 1.1
-_SIZE_MARGIN_ON_MAT = 2.0  # a right size wins by much there, so this costs few sure readings
-_SPLIT_MARGIN = 0.8  # a seam that would lie out of sight loses by little more than a piece's price
-_SEAM_MARGIN_IF_TURNED = 0.55  # a second view leaves a seam few places to hide
-_SEAM_LEAD, _SPLIT_LEAD = 4.0, 2.5  # in log odds
-_SEAM_LEAD_IN_ONE_VIEW = 5.2  # more than a piece's price, so the photo must speak against every seam
-SURE_COLOUR, _SURE_NEUTRAL = 0.7, 0.9
+# The log odds by which a reading must lead a rival.
+_SURE_LEAD = 3.0
+_LEAD_OVER_ONE_MORE = 1.5  # there is nearly always room for a piece that no photo shows
+_SEAM_LEAD_IN_ONE_VIEW = 4.0
+SURE_COLOUR, _SURE_NEUTRAL = 0.75, 0.9
 _NEUTRALS = {"white", "grey", "black"}  # only brightness tells them apart, and light changes that
 SURE_MISFIT, _MISFIT_PER_STUD = 0.6, 0.015
-_MISFIT_SHARE_ON_MAT = 0.5  # its network leaves fewer blemishes, so one means more
-_SAME_SIDE = np.cos(np.radians(20))
+_FAINT_SEAM_PARDON = 0.35  # the seam network has judged them, and with a finer eye
 _ODD_AREA_STUDS = 0.25
-_PEEPING_STUDS = 0.06  # in one view, a sliver is all that shows of a piece behind the others
+_PEEPING_STUDS = 0.06  # in one view, a sliver or a stud is all that shows of a piece behind the others
 _SIDE_ON = 0.2  # the sine of the camera's elevation, below which depth hardly shows
 
 TURN = "Turn it half round and add a photo."
@@ -46,12 +42,6 @@ def _advice(fit: Fit) -> str:
     if min(elevations) > 0.93:
         return _LOWER
     return TURN if len(fit.sights) == 1 else "Give it a quarter turn and add a photo."
-
-
-def _photos_a_side(fit: Fit) -> float:
-    """Two photos from one direction double every margin, and settle nothing."""
-    ways = np.array([sight.camera.rotation[2] for sight in fit.sights])
-    return float((ways @ ways.T > _SAME_SIDE).sum(axis=1).mean())
 
 
 def _rival_doubt(fit: Fit, rival: Rival, piece: Piece) -> Doubt:
@@ -91,44 +81,27 @@ def _misfit_doubts(fit: Fit) -> Iterator[Doubt]:
     """A blemish that one view shows and another does not is more often a glint or a shadow than a piece."""
     lefts = [misfit(sight, fit.boxes) for sight in fit.sights]
     allowed = [SURE_MISFIT + _MISFIT_PER_STUD * sight.view.own.sum() / sight.view.pitch**2 for sight in fit.sights]
-    excess = np.divide([left.total for left in lefts], allowed) / (_MISFIT_SHARE_ON_MAT if fit.on_print else 1)
+    excess = np.divide([left.total - _FAINT_SEAM_PARDON * left.faint_seam_studs for left in lefts], allowed)
     if excess.mean() > 1:
         for worst in np.flatnonzero(excess > 1):
             box = _box_under(fit, fit.sights[worst], lefts[worst].where)
             yield Doubt("unexplained", box, "Is there more here than the pieces drawn?", _advice(fit))
-    elif len(fit.sights) == 1 and peeping_studs(fit.sights[0], fit.boxes) > _PEEPING_STUDS:
+    elif len(fit.sights) == 1 and (lefts[0].studs or peeping_studs(fit.sights[0], fit.boxes) > _PEEPING_STUDS):
         yield Doubt("unexplained", None, "Is there another piece behind these?", _advice(fit))
 
 
-def _sure_margin(fit: Fit, rival: Fit) -> float:
-    if fit.key < rival.key:
-        return SURE_MARGIN
-    moves_a_seam = len(rival.boxes) != len(fit.boxes) and not rival.key <= fit.key
-    if moves_a_seam and len(fit.sights) > 1:
-        return _SEAM_MARGIN_IF_TURNED
-    if fit.on_print and len(rival.boxes) == len(fit.boxes):
-        return _SIZE_MARGIN_ON_MAT
-    return _SPLIT_MARGIN if len(rival.boxes) > len(fit.boxes) else SURE_MARGIN
-
-
-def _sure_lead(fit: Fit, other: Recutting) -> float:
-    if len(fit.sights) == 1:
-        return _SEAM_LEAD_IN_ONE_VIEW
-    splits_a_row = other.run.axis != Z and len(other.boxes) > len(other.run.members)
-    return _SPLIT_LEAD if splits_a_row else _SEAM_LEAD
-
-
-def doubts_about(
-    fit: Fit, runners_up: Sequence[Fit], recuttings: Sequence[Recutting], pieces: Sequence[Piece], colour_odds: Floats
-) -> Iterator[Doubt]:
-    """Each doubt's `piece` is a box of the fit."""
-    runs, repeats = [other.run for other in recuttings], _photos_a_side(fit)
-    near = [
-        rival
-        for rival in rivals(fit, runners_up)
-        if rival.margin < _sure_margin(fit, rival.fit) * repeats and not merely_recuts(rival.fit, fit, runs)
+def _near_rivals(decision: Decision) -> list[Rival]:
+    fit = decision.fit
+    seam_lead = _SURE_LEAD if len(fit.sights) > 1 else _SEAM_LEAD_IN_ONE_VIEW
+    return [
+        *(r for r in decision.rivals if r.margin < (_LEAD_OVER_ONE_MORE if fit.key < r.fit.key else _SURE_LEAD)),
+        *(other.as_rival(fit) for other in decision.recuttings if other.lead < seam_lead),
     ]
-    near += [other.as_rival(fit) for other in recuttings if other.lead < _sure_lead(fit, other)]
+
+
+def doubts_about(decision: Decision, pieces: Sequence[Piece], colour_odds: Floats) -> Iterator[Doubt]:
+    """Each doubt's `piece` is a box of the decision's fit."""
+    fit, near = decision.fit, _near_rivals(decision)
     for box in dict.fromkeys(rival.box for rival in near):
         yield _rival_doubt(fit, next(rival for rival in near if rival.box == box), pieces[box])
     for box, odds in enumerate(colour_odds):

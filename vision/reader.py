@@ -26,8 +26,8 @@ from vision.lattice.settling import settled
 from vision.lighting import RealColours
 from vision.on_mat import balanced, unveiled, veil_in
 from vision.reading import Doubt, Outline, Reading
-from vision.seams import recut
 from vision.threads import side_by_side
+from vision.tiebreak import decided
 from vision.warm_up import warm_up
 
 _DISAGREEMENT = Doubt(
@@ -117,10 +117,10 @@ class Reader:
         together = [settled(best) for best, *_ in clusters]
         if len(studies) > 1 and not show_one_koan(alone, together, colours):
             doubts.append(_DISAGREEMENT)
-        cuts = list(map(recut, together))
-        all_odds = colour_odds([fit for fit, _ in cuts], colours, real)
-        for (fit, recuttings), fits, odds in zip(cuts, clusters, all_odds, strict=True):
-            names = [COLOURS[colour] for colour in odds.argmax(axis=1)]
+        decisions = [decided(fit, fits[1:]) for fit, fits in zip(together, clusters, strict=True)]
+        all_odds = colour_odds([decision.fit for decision in decisions], colours, real)
+        for decision, odds in zip(decisions, all_odds, strict=True):
+            fit, names = decision.fit, [COLOURS[colour] for colour in odds.argmax(axis=1)]
             pieces = list(map(as_piece, fit.boxes.tolist(), names))
             parts, before = _buildable(pieces), sum(map(len, lumps))
             in_order = [piece for part in parts for piece in part]
@@ -129,7 +129,7 @@ class Reader:
             outlines += _outlines(fit, numbers, photos)
             if len(parts) > 1:
                 doubts.append(Doubt("unexplained", None, "Does a hidden piece hold these together?", TURN))
-            for doubt in doubts_about(fit, fits[1:], recuttings, pieces, odds):
+            for doubt in doubts_about(decision, pieces, odds):
                 doubts.append(doubt if doubt.piece is None else replace(doubt, piece=numbers[doubt.piece]))
         koan = Koan.of_clusters(lumps)
         return Reading("unsure" if doubts else "sure", koan, tuple(dict.fromkeys(doubts)), tuple(outlines))

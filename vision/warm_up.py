@@ -5,6 +5,7 @@ import numpy as np
 from referee.catalogue import COLOURS
 from vision import channels
 from vision.camera import Camera
+from vision.differences import differences
 from vision.evidence import Evidence
 from vision.lattice.misfit import misfit
 from vision.lattice.pose import refitted, squared_up
@@ -22,7 +23,8 @@ def warm_up() -> None:
     )
     sight = Sight(view, Camera(np.eye(3), np.array([0, 0, 4.0]), 32.0, view.centre_px), np.array([0, 0, 1.0]))
     cell = np.array([[0, 0, 0, 1, 1, 1]])
-    boxes = extended([sight], NO_BOXES, around(cell, 1, 1.2), cell, 1)[0].boxes
-    misfit(refitted(sight, boxes), boxes)
+    (fit,) = extended([sight], NO_BOXES, around(cell, 1, 1.2), cell, 1)
+    misfit(refitted(sight, fit.boxes), fit.boxes)
+    differences(fit, [fit])
     squared_up(sight, np.zeros(3))
     measured_odds(np.full((1, 3), 0.5), np.ones(1), lights_by_table(np.ones(3)), np.ones((1, len(COLOURS))))

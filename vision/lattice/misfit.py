@@ -33,7 +33,7 @@ class Misfit:
     where: Mask  # every pixel that counts below
     area_studs: float  # uncovered, or covered by the wrong kind of face
     edge_studs: float  # clear edges that no box has, and edges of boxes that are not seen
-
+    faint_seam_studs: float  # the part of that which lies between like faces
     studs: int  # clear studs that no box has
 
     @property
@@ -52,12 +52,13 @@ def misfit(sight: Sight, boxes: Ints) -> Misfit:
     strays = peaks(view.studs) & (view.studs > 0.55)
     for column, row in sight.canvas(boxes).studs[:, :2].astype(int).tolist():
         strays[max(0, row - 2) : row + 3, max(0, column - 2) : column + 3] = False
-    edge_px = float((missed | unseen).sum()) / _EDGE_WIDTH_PX
+    faint_seams = unseen & ~drawn_edges(labels % FACES)
     return Misfit(
         uncovered,
         uncovered | wrong | missed | unseen | strays,
         float((uncovered | wrong).sum()) / view.pitch**2,
-        edge_px / view.pitch,
+        float((missed | unseen).sum()) / _EDGE_WIDTH_PX / view.pitch,
+        float(faint_seams.sum()) / _EDGE_WIDTH_PX / view.pitch,
         int(strays.sum()),
     )
 

@@ -12,12 +12,11 @@ from numpy.random import Generator
 from tqdm import tqdm
 
 from vision.evidence import MAT_WEIGHTS, WEIGHTS, Network
-from vision.seams import SEAM_WEIGHTS
 from vision.training import learning, samples
 from vision.training.crops import Crop, random_crop, write_shard
+from vision.training.deciders import write_deciders
 from vision.training.mat_crops import mat_crop
 from vision.training.portraits import write_set
-from vision.training.seam_learning import write_seam_network
 from vision.training.weighing import write_worths
 from vision.worths import WORTHS_FILE
 
@@ -37,7 +36,7 @@ def _trained(folder: Path, crop: Callable[[Generator], Crop], shards: int, steps
 @click.option("--mat-shards", default=130, show_default=True)
 @click.option("--mat-steps", default=15000, show_default=True)
 @click.option("--contests", default=900, show_default=True, help="Koans on which to fit the worths.")
-@click.option("--specimens", default=8100, show_default=True, help="Koans on which to learn seams.")
+@click.option("--specimens", default=32000, show_default=True, help="Koans on which to learn seams and ties.")
 @click.option("--into", type=Path, default=WEIGHTS.parent, help="For the networks and the worths.  [default: vision/]")
 @click.option("--sample-images", type=Path, help="Also render the sample pictures into this folder.")
 def main(
@@ -55,7 +54,7 @@ def main(
     shutil.copy(_trained(folder, random_crop, shards, steps, None), into / WEIGHTS.name)
     shutil.copy(_trained(folder / "mat", mat_crop, mat_shards, mat_steps, folder), into / MAT_WEIGHTS.name)
     eye = Network(into / WEIGHTS.name)
-    write_seam_network(eye, Network(into / MAT_WEIGHTS.name), specimens, into / SEAM_WEIGHTS.name)
+    write_deciders(eye, Network(into / MAT_WEIGHTS.name), specimens, into)
     write_worths(eye, contests, into / WORTHS_FILE.name)
     if sample_images:
         write_set(sample_images, samples.SITTINGS, samples.SEED)

@@ -10,6 +10,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+PRECISION = torch.bfloat16 if torch.ops.mkldnn._is_mkldnn_bf16_supported() else torch.float32
+
 
 def _kernel(weight: Tensor, side: int) -> Tensor:
     return weight.view(len(weight), side, side, -1).permute(0, 3, 1, 2)

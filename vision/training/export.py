@@ -2,7 +2,7 @@
 
 import copy
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -31,7 +31,7 @@ class Maps(nn.Module):
 
     def __init__(self, network: EvidenceNetwork) -> None:
         super().__init__()
-        self.network = with_plain_layers(network)
+        self.network = network
 
     def forward(self, picture: Tensor) -> Tensor:
         fine, broad = self.network(picture.permute(0, 3, 1, 2))
@@ -60,19 +60,26 @@ class _Examples(quantization.CalibrationDataReader):  # type: ignore[misc]
         return next(self._pictures, None)
 
 
-def export(network: EvidenceNetwork, examples: Iterable[Floats], path: Path) -> None:
-    """`examples` are inputs of the network, from which the range of each layer is taken."""
+def export_plainly(
+    network: nn.Module, example: Mapping[str, Floats], free_axes: Mapping[str, Mapping[int, str]], path: Path
+) -> None:
+    """In floats. `free_axes` names, for each input, the axes that may have any length."""
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
-            Maps(network),
-            (torch.zeros(1, 64, 64, 6),),
+            with_plain_layers(network),
+            tuple(map(torch.from_numpy, example.values())),
             path,
-            input_names=["picture"],
-            output_names=["maps"],
-            dynamic_axes={"picture": {1: "height", 2: "width"}, "maps": {2: "rows", 3: "columns"}},
+            input_names=list(example),
+            dynamic_axes=free_axes,
             opset_version=13,
             dynamo=False,
         )
+
+
+def export(network: EvidenceNetwork, examples: Iterable[Floats], path: Path) -> None:
+    """`examples` are inputs of the network, from which the range of each layer is taken."""
+    blank = np.zeros((1, 64, 64, 6), np.float32)
+    export_plainly(Maps(network), {"picture": blank}, {"picture": {1: "height", 2: "width"}}, path)
     # The heads stay exact, as their channels have very different ranges.
     inner = [node.name for node in onnx.load(path).graph.node if node.name.startswith("/network/")]
     heads = ("/network/fine_head", "/network/broad_head")

@@ -6,9 +6,11 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from calibration.mat_finding import MatView
+from calibration.white import even_white
 from vision import channels
 from vision.arrays import Ints
-from vision.camera import LATTICE_STUDS, Camera, facing
+from vision.camera import LATTICE_STUDS, STUD_MM, Camera, facing
 from vision.evidence import Attitudes, Eye
 from vision.training.mat_crops import paper_light
 from vision.training.scene import Scene
@@ -17,6 +19,14 @@ from vision.training.tracer import render
 from vision.view import Sight, View
 
 _MARGIN_STUDS = 1.3
+
+
+def _mat_view(camera: Camera) -> MatView:
+    """Enough of one to hold a camera upright, as the mat does."""
+    size_px, markers = (2 * camera.centre_px).astype(int).tolist(), {0: np.zeros((4, 2))}
+    return MatView(
+        camera.rotation, camera.shift * STUD_MM, camera.focal_px, size_px, markers, 0, even_white(np.ones(3))
+    )
 
 
 def glimpse(
@@ -45,7 +55,8 @@ def glimpse(
     count, numbers = cv2.connectedComponents((evidence.solid > 0.5).astype(np.uint8))
     if count < 2:
         return None
-    view = View(evidence, numbers == 1 + np.bincount(numbers.ravel())[1:].argmax(), seen_pitch / channels.STRIDE)
+    largest, mat = numbers == 1 + np.bincount(numbers.ravel())[1:].argmax(), _mat_view(camera) if on_mat else None
+    view = View(evidence, largest, seen_pitch / channels.STRIDE, mat=mat)
     own = own.scaled(float(evidence.scale.mean()))
     view.focal_px, view.centre_px = own.focal_px, own.centre_px
     return Sight(view, own, facing(own.rays(view.middle)) @ own.rotation[:, 2])

@@ -13,6 +13,7 @@ from tqdm import tqdm
 
 from vision import channels
 from vision.arrays import Floats
+from vision.training.convolution import PRECISION
 from vision.training.crops import LABEL_STEPS, SHARD_CROPS
 from vision.training.export import export
 from vision.training.muon import Muon
@@ -69,14 +70,13 @@ def train(folder: Path, steps: int, after: Path | None = None) -> Path:
         start, *states = torch.load(checkpoint)
         for part, state in zip(kept, states, strict=True):
             part.load_state_dict(state)
-    precision = torch.bfloat16 if torch.ops.mkldnn._is_mkldnn_bf16_supported() else torch.float32
     rng, totals = np.random.default_rng(start), Counter[str]()
     for step in tqdm(range(start, steps), initial=start, total=steps, disable=None):
         if step == start or step % _CHECKPOINT_STEPS == 0:
             shards = _shards(folder)
         pace = min((step + 1) / _WARM_UP_STEPS, 1, 0.01 + (1 - step / steps) / 0.75)
         muon.param_groups[0]["lr"], adam.param_groups[0]["lr"] = _MATRIX_RATE * pace, _OTHER_RATE * pace
-        pictures, labels = _batch(rng, shards, precision)
+        pictures, labels = _batch(rng, shards, PRECISION)
         fine, broad = network(pictures)
         parts = losses(fine, broad, labels)
         torch.stack(list(parts.values())).sum().backward()  # type: ignore[no-untyped-call]

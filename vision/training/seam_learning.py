@@ -1,6 +1,5 @@
 """The small network that says, of each line where a seam could be, how much the photos speak for one."""
 
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -12,22 +11,21 @@ from torch import Tensor, nn
 from torch.nn import functional
 from tqdm import trange
 
+from referee.catalogue import BRICK
 from vision.arrays import Ints
-from vision.evidence import Eye
 from vision.lattice.runs import Z
 from vision.lattice.search import Fit
 from vision.seam_patches import COLUMNS, FACTS, PLANES, ROWS, Patches, joined, patches_of
 from vision.seams import runs_in
-from vision.training.convolution import Convolution
-from vision.training.export import with_plain_layers
+from vision.training.convolution import PRECISION, Convolution
+from vision.training.export import export_plainly
 from vision.training.muon import Muon
-from vision.training.specimens import specimen
 
-_DEPTH, _WIDTH = 24, 64
-_EPOCHS, _KOANS_A_STEP = 11, 12
+_DEPTH, _WIDTH = 32, 96
+_EPOCHS, _KOANS_A_STEP = 9, 16
 _PLAIN_SHARE = 0.4  # of the lines with no seam, which far outnumber the others, only so many are shown each time
 _ONE_VIEW_SHARE = 0.2
-_SHAPES = 2, 9, 4, 4
+_SHAPES = 2, 9, 4, 4, 3
 
 
 class Lesson(NamedTuple):
@@ -36,16 +34,20 @@ class Lesson(NamedTuple):
     views: Sequence[Patches]
     seams: Ints  # 1 where there is one
     level: Ints  # 1 where it would lie between plates
-    shapes: Ints  # a number for the size of each line's run
+    shapes: Ints  # a number for the size of each line's run, and its height in that
 
 
 def lesson(fit: Fit) -> Lesson:
     runs, lines = runs_in(fit), []
     for run in runs:
         size, level = run.span[3:] - run.span[:3], run.axis == Z
-        shape = np.ravel_multi_index((level, size[run.axis], *np.delete(size, run.axis)), _SHAPES, "clip")
-        lines += [(place in fit.boxes[list(run.members), run.axis], level, shape) for place in run.places]
-    return Lesson([patches_of(sight, fit.boxes, runs) for sight in fit.sights], *np.array(lines, int).reshape(-1, 3).T)
+        for number, place in enumerate(run.places):
+            kind = level, size[run.axis], *np.delete(size, run.axis), level * number % BRICK
+            is_seam = place in fit.boxes[list(run.members), run.axis]
+            lines.append((is_seam, level, np.ravel_multi_index(kind, _SHAPES, "clip")))
+    views = (patches_of(sight, fit.boxes, runs) for sight in fit.sights)
+    compact = [view._replace(pictures=view.pictures.astype(np.float16)) for view in views]
+    return Lesson(compact, *np.array(lines, int).reshape(-1, 3).T)
 
 
 def _prior_log_odds(lessons: Sequence[Lesson]) -> Tensor:
@@ -95,7 +97,7 @@ def _sampled(rng: Generator, lessons: Sequence[Lesson]) -> tuple[Patches, Ints, 
     return Patches(pictures, facts, np.cumsum(kept)[lines] - 1), seams[kept], shapes[kept]
 
 
-def trained(lessons: Sequence[Lesson], epochs: int) -> SeamNetwork:
+def trained(lessons: Sequence[Lesson], epochs: int = _EPOCHS) -> SeamNetwork:
     torch.manual_seed(0)
     rng, network, steps = np.random.default_rng(0), SeamNetwork(), epochs * len(lessons) // _KOANS_A_STEP
     prior_log_odds = _prior_log_odds(lessons)
@@ -105,7 +107,8 @@ def trained(lessons: Sequence[Lesson], epochs: int) -> SeamNetwork:
     for step in trange(steps, disable=None):
         muon.param_groups[0]["lr"] = adam.param_groups[0]["lr"] = 4e-3 * min((step + 1) / 50, 1 - step / steps)
         patches, seams, shapes = _sampled(rng, [lessons[n] for n in rng.integers(len(lessons), size=_KOANS_A_STEP)])
-        said = network(*map(torch.from_numpy, patches.inputs(len(seams)).values()))
+        pictures, *others = map(torch.from_numpy, patches.inputs(len(seams)).values())
+        said = network(pictures.to(PRECISION, memory_format=torch.channels_last), *others)
         loss = functional.binary_cross_entropy_with_logits(said + prior_log_odds[shapes], torch.from_numpy(1.0 * seams))
         torch.autograd.backward(loss)
         muon.advance()
@@ -116,19 +119,5 @@ def trained(lessons: Sequence[Lesson], epochs: int) -> SeamNetwork:
 
 def export_seams(network: SeamNetwork, path: Path) -> None:
     example = Patches(np.zeros((3, PLANES, ROWS, COLUMNS), np.float32), np.zeros((3, FACTS), np.float32), np.zeros(3))
-    inputs = example.inputs(2)
-    with warnings.catch_warnings(action="ignore"):
-        torch.onnx.export(
-            with_plain_layers(network),
-            tuple(map(torch.from_numpy, inputs.values())),
-            path,
-            input_names=list(inputs),
-            dynamic_axes={"pictures": {0: "patch"}, "facts": {0: "patch"}, "members": {0: "line", 1: "patch"}},
-            opset_version=13,
-            dynamo=False,
-        )
-
-
-def write_seam_network(eye: Eye, mat_eye: Eye, koans: int, path: Path) -> None:
-    fits = (specimen(eye, mat_eye, seed) for seed in trange(koans, disable=None))
-    export_seams(trained([lesson(fit) for fit in fits if fit.sights], _EPOCHS), path)
+    axes = {"pictures": {0: "patch"}, "facts": {0: "patch"}, "members": {0: "line", 1: "patch"}}
+    export_plainly(network, example.inputs(2), axes, path)

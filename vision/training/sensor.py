@@ -68,5 +68,7 @@ def photographed_on_mat(rng: Generator, light: Floats, paper: Floats) -> Floats:
     swatches = np.repeat([paper, paper * _GREY], columns // 2, axis=0)
     picture = photographed(rng, np.vstack([light, light[-4:], [swatches] * 12], dtype=np.float32), rng.uniform(0.3, 1))
     levels = np.rint(255 * picture).astype(np.uint8)
+    if rng.random() < 0.25:  # a camera quietens its noise, and faint seams with it
+        levels = cv2.bilateralFilter(levels, 5, rng.uniform(3, 12), 1.5)
     white, grey = np.median(LINEAR[levels[-6:]].reshape(6, 2, -1, 3), axis=(0, 2))
     return np.asarray(in_usual_light(levels[:rows], unclipped(white, grey / _GREY)) / np.float32(255))

@@ -33,11 +33,13 @@ def _cut_up(rng: Generator, piece: Piece) -> Sequence[Piece]:
     return ways[rng.integers(len(ways))] if ways and rng.random() < _CUT_SHARE else [piece]
 
 
-def specimen(eye: Eye, mat_eye: Eye, seed: int) -> Fit:
-    """A view in which nothing was seen is left out."""
+def specimen(eye: Eye, mat_eye: Eye, seed: int, cut_up: bool = False) -> Fit:
+    """A view in which nothing was seen is left out. One that is `cut_up` is small, and has many seams."""
     rng = np.random.default_rng([4, seed])
     sitting = random_sitting(rng, "", mat=rng.random() < _MAT_SHARE)
-    pieces = [part for piece in sitting.clusters[0][:_MOST_PIECES] for part in _cut_up(rng, piece)]
+    pieces = sitting.clusters[0]
+    if cut_up:
+        pieces = [part for piece in pieces[:_MOST_PIECES] for part in _cut_up(rng, piece)]
     scene, cameras = staged(rng, replace(sitting, clusters=[pieces], stones=0))
     boxes, pitch = boxes_of(pieces), log_uniform(rng, 16, 42)
     pitches = pitch, 26 if sitting.mat else channels.PITCH_PX if sitting.lying else float(np.clip(pitch, 20, 26))

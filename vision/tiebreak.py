@@ -1,0 +1,77 @@
+"""Decides between a fit and its nearest rivals, by a small network that looks only where they differ.
+
+The search's score grows with area, so it cannot tell a clear sliver from a wide smudge. The network gives odds.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+
+from vision.differences import differences
+from vision.evidence import session
+from vision.lattice.rivals import Rival, merely_recuts, rivals
+from vision.lattice.runs import Run
+from vision.lattice.search import Fit
+from vision.seams import Recutting, recut
+
+TIEBREAK_WEIGHTS = Path(__file__).with_name("tiebreak.onnx")
+_WIDEST_MARGIN, _MOST_RIVALS = 6.0, 8
+_ROUNDS = 4
+_LEAD_IN_ONE_VIEW = 1.5  # that a rival needs to win: with so little to go on, the network leans on its own renders
+_SAME_SIDE = np.cos(np.radians(20))
+
+
+@dataclass(frozen=True)
+class Decision:
+    """A cluster's final fit, and what else it could be. The rivals' margins are log odds, least first."""
+
+    fit: Fit
+    rivals: Sequence[Rival]
+    recuttings: Sequence[Recutting]
+
+
+@cache
+def _network() -> onnxruntime.InferenceSession:
+    return session(TIEBREAK_WEIGHTS)
+
+
+def contenders(fit: Fit, runs: Sequence[Run], runners_up: Sequence[Fit] = ()) -> list[Rival]:
+    """The nearest rivals, but for those that are the seam network's to judge."""
+    near: dict[object, Rival] = {}
+    for rival in rivals(fit, runners_up):
+        if rival.margin < _WIDEST_MARGIN and len(near) < _MOST_RIVALS and not merely_recuts(rival.fit, fit, runs):
+            near.setdefault(rival.fit.key, rival)
+    return list(near.values())
+
+
+def _photos_a_side(fit: Fit) -> float:
+    """Two photos from one direction double every margin, and settle nothing."""
+    ways = np.array([sight.camera.rotation[2] for sight in fit.sights])
+    return float((ways @ ways.T > _SAME_SIDE).sum(axis=1).mean())
+
+
+def _judged(fit: Fit, near: Sequence[Rival]) -> list[Rival]:
+    if not near:
+        return []
+    leads = _network().run(None, differences(fit, [rival.fit for rival in near]).inputs())[0] / _photos_a_side(fit)
+    judged = (replace(rival, margin=lead) for rival, lead in zip(near, leads.tolist(), strict=True))
+    return sorted(judged, key=lambda rival: rival.margin)
+
+
+def decided(fit: Fit, runners_up: Sequence[Fit] = ()) -> Decision:
+    """Moves on from the search's best fit for as long as a rival, or another way to cut a run, is likelier."""
+    tried: set[object] = set()
+    for rounds_left in reversed(range(_ROUNDS)):
+        tried.add(fit.key)
+        fit, recuttings = recut(fit)
+        judged = _judged(fit, contenders(fit, [other.run for other in recuttings], runners_up))
+        tried.add(fit.key)
+        is_beaten = judged and -judged[0].margin > _LEAD_IN_ONE_VIEW * (len(fit.sights) == 1)
+        if not (rounds_left and is_beaten) or judged[0].fit.key in tried:
+            break
+        fit, runners_up = judged[0].fit, (fit, *runners_up)
+    return Decision(fit, judged, recuttings)
