@@ -139,11 +139,13 @@ def find_blobs(eye: Eye, photo: Picture, mat: MatView | None = None) -> tuple[li
     leads = [lead for lead in leads if lead.area_studs / lead.stretch**2 > _LEAST_AREA_STUDS / 2]
     leads.sort(key=lambda lead: -lead.merit)
     found: list[Blob] = []
+    lost_a_lead = False  # such as a 1x1 plate that a stone half hides
     for _ in range(_MOST_LEADS):
         leads = [lead for lead in leads if sum(blob.share_of(lead.photo_points) for blob in found) < 0.6]
         if not leads:
             break
         blobs = _followed(eye, lead := leads.pop(0), lead.stretch)
+        lost_a_lead |= lead.on_print and lead.certainty > _LEAD and not blobs and in_play(lead)
         if blobs and in_play(blobs[0]) and not any(blobs[0].overlaps(other, 0.3) for other in found):
             best = _best_look(eye, blobs[0])
             # The closer look may join it to a blob that was found before.
@@ -152,7 +154,7 @@ def find_blobs(eye: Eye, photo: Picture, mat: MatView | None = None) -> tuple[li
     found = [blob for blob in found if blob.certainty > 0.9 or blob.photo_pitch > _LEAST_PITCH_PX]
     clearest = max(found, key=lambda blob: blob.merit, default=None)
     verdicts = [clearest is not None and _is_bricks(blob, clearest) for blob in found]
-    near_miss = any(
+    near_miss = lost_a_lead or any(
         blob.has_faint_patch if kept else blob.merit > _NEARLY for blob, kept in zip(found, verdicts, strict=True)
     )
     return list(compress(found, verdicts)), near_miss

@@ -10,7 +10,9 @@ from calibration.arrays import LINEAR
 from calibration.mat_finding import find_mat
 from referee.koan import Koan, Piece
 from vision.clusters import clusters_in
-from vision.on_mat import veil_in
+from vision.evidence import MAT_WEIGHTS, Network
+from vision.finding import find_blobs
+from vision.on_mat import balanced, veil_in
 from vision.training.portraits import Sitting, photos
 from vision.training.staging import Stage, looking_at, on_mat
 
@@ -83,7 +85,9 @@ def test_one_small_brick_taken_off_between_the_photos_is_noticed(reader, taken_o
 def test_a_lone_small_piece_beside_a_koan_is_read(reader, colour, height):
     clusters = [[Piece("blue", 0, 0, 0, 4, 2, 3)], [Piece(colour, 0, 0, 0, 1, 1, height)]]
     for view in photos(np.random.default_rng(1), Sitting("lone", clusters, mat=True, posed=True)):
-        assert reader.read([view]).koan.same_as(Koan.of_clusters(clusters))
+        reading = reader.read([view])
+        assert reading.koan.same_as(Koan.of_clusters(clusters))
+        assert "odd part" not in {doubt.kind for doubt in reading.doubts}
 
 
 def test_clusters_of_one_colour_and_bulk_are_paired_by_their_shapes(reader):
@@ -117,3 +121,10 @@ def test_a_part_on_the_stage_that_no_boxes_fit_raises_a_doubt(reader, monkeypatc
     reading = reader.read(views)
     assert len(reading.koan.pieces) == 1
     assert ("unexplained", None) in [(doubt.kind, doubt.piece) for doubt in reading.doubts]
+
+
+def test_a_part_that_a_glance_sees_and_a_close_look_loses_is_a_near_miss(photo, monkeypatch):
+    eye, mat = Network(MAT_WEIGHTS), find_mat(photo)
+    assert not find_blobs(eye, balanced(photo, mat, 0), mat)[1]
+    monkeypatch.setattr("vision.finding._followed", lambda *_: [])
+    assert find_blobs(eye, balanced(photo, mat, 0), mat) == ([], True)

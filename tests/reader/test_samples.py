@@ -11,6 +11,7 @@ from referee.catalogue import COLOURS
 from referee.koan import Koan, Piece
 from vision.doubts import doubts_about
 from vision.photo import load_photo
+from vision.tiebreak import Decision
 
 LABELS = {
     label["photos"][0].removesuffix(".jpg").removesuffix("-a"): label
@@ -45,8 +46,9 @@ def test_a_lying_koan_is_read_at_any_turn(reader):
         assert fronts(reading.koan) == fronts(koan("lying-stairs"))
 
 
-def test_a_plain_koan_from_two_sides_is_sure(reader):
-    reading = reader.read(photos("bridge"))
+@pytest.mark.parametrize("name", ["bridge", "red-on-blue"])
+def test_a_plain_koan_is_sure(reader, name):
+    reading = reader.read(photos(name))
     assert (reading.status, reading.doubts) == ("sure", ())
 
 
@@ -102,7 +104,7 @@ def test_the_size_of_the_photo_does_not_matter(reader, scale):
 def test_white_grey_and_black_need_better_odds_than_other_colours(reader, best, second, doubted):
     (fit,) = reader.study(*photos("lone-brick")).clusters
     odds = np.array([[{best: 0.85, second: 0.15}.get(colour, 0) for colour in COLOURS]])
-    doubts = doubts_about(fit, [], [], koan("lone-brick").pieces, odds)
+    doubts = doubts_about(Decision(fit, [], []), koan("lone-brick").pieces, odds)
     assert any(doubt.kind == "colour" for doubt in doubts) == doubted
 
 

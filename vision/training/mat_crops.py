@@ -6,6 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from calibration.mat import STAGE_MM
+from referee.koan import Piece
 from vision.arrays import Floats
 from vision.camera import STUD_MM, Camera, turn_about
 from vision.training import materials
@@ -16,12 +17,16 @@ from vision.training.staging import Stage, log_uniform, on_mat
 from vision.training.tracer import render
 
 _SWATCH_PX = 6
+_LAYOUTS = {"standing": 0.69, "several": 0.11, "tiny": 0.09, "lying": 0.05, "odd": 0.04, "empty": 0.02}
+_DRAB = ("grey", "grey", "grey", "black", "brown", "tan", "white")  # easily taken for the stage, a shadow or each other
 
 
 def _arranged(rng: Generator, duplo: bool) -> tuple[Stage, float]:
     """A stage, with the camera's elevation."""
     stage, colours = Stage(rng, duplo), random_colours(rng)
-    layout = rng.choice(["standing", "several", "lying", "odd", "empty"], p=[0.76, 0.11, 0.07, 0.04, 0.02])
+    if rng.random() < 0.25:
+        colours = [*colours[:1], *rng.choice(_DRAB, 2).tolist()]
+    layout = rng.choice(list(_LAYOUTS), p=list(_LAYOUTS.values()))
     elevation = rng.uniform(17, 52) if rng.random() < 0.88 else rng.uniform(8, 90)
     if layout == "standing":
         style = str(rng.choice(STYLES, p=[0.48, 0.18, 0.16, 0.12, 0.06]))
@@ -29,6 +34,10 @@ def _arranged(rng: Generator, duplo: bool) -> tuple[Stage, float]:
     elif layout == "several":
         for count in rng.integers(1, 5, rng.integers(1, 5)).tolist():
             stage.add_cluster(random_cluster(rng, count, "free", colours), 0, rng.uniform(0, 360), rng.uniform(0.1, 3))
+    elif layout == "tiny":  # or a small thing by itself would nearly always be an odd part or a stone
+        for _ in range(rng.integers(1, 4)):
+            piece = Piece(str(rng.choice(colours)), 0, 0, 0, int(rng.choice([1, 1, 2])), 1, int(rng.choice([1, 3])))
+            stage.add_cluster([piece], 0, rng.uniform(0, 360), rng.uniform(0.5, 4))
     elif layout == "lying":
         style = str(rng.choice(STYLES, p=[0.03, 0.54, 0.03, 0.2, 0.2]))
         stage.add_cluster(random_cluster(rng, int(rng.integers(1, 8)), style, colours), tip=-90)
@@ -76,6 +85,6 @@ def mat_crop(rng: Generator) -> Crop:
     camera = aimed(rng, stage, rng.uniform(0, 360), elevation, pitch, log_uniform(rng, 20, 70))
     if rng.random() < 0.13:
         dazzle(rng, scene, camera)
-    elif rng.random() < 0.22:
+    elif rng.random() < 0.3:
         camera = _on_hard_shadow(rng, scene, camera, stage.points(PIECE))
     return *labelled(rng, scene, camera), paper_light(rng, scene, camera)

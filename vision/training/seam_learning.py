@@ -22,7 +22,7 @@ from vision.training.export import export_plainly
 from vision.training.muon import Muon
 
 _DEPTH, _WIDTH = 32, 96
-_EPOCHS, _KOANS_A_STEP = 9, 16
+_EPOCHS, _KOANS_A_STEP = 8, 16
 _PLAIN_SHARE = 0.4  # of the lines with no seam, which far outnumber the others, only so many are shown each time
 _ONE_VIEW_SHARE = 0.2
 _SHAPES = 2, 9, 4, 4, 3

@@ -59,17 +59,15 @@ def _inputs(lessons: Sequence[Differences]) -> list[Tensor]:
     return list(map(torch.from_numpy, Differences(*map(np.concatenate, zip(*numbered, strict=True))).inputs().values()))
 
 
-def trained(
-    lessons: Sequence[Differences], epochs: int = _EPOCHS, rate: float = 4e-3, decay: float = 0.3
-) -> TiebreakNetwork:
+def trained(lessons: Sequence[Differences], epochs: int = _EPOCHS) -> TiebreakNetwork:
     """In each lesson, ours is the true koan."""
     torch.manual_seed(0)
     rng, network, steps = np.random.default_rng(0), TiebreakNetwork(), epochs * len(lessons) // _KOANS_A_STEP
     is_matrix = {p: p.ndim == 2 and len(p) > 1 for p in network.parameters()}
-    muon = Muon([p for p in is_matrix if is_matrix[p]], 0, decay=decay)
+    muon = Muon([p for p in is_matrix if is_matrix[p]], 0, decay=0.3)
     adam = torch.optim.Adam([p for p in is_matrix if not is_matrix[p]])
     for step in trange(steps, disable=None):
-        muon.param_groups[0]["lr"] = adam.param_groups[0]["lr"] = rate * min((step + 1) / 50, 1 - step / steps)
+        muon.param_groups[0]["lr"] = adam.param_groups[0]["lr"] = 4e-3 * min((step + 1) / 50, 1 - step / steps)
         said = network(*_inputs([lessons[n] for n in rng.integers(len(lessons), size=_KOANS_A_STEP)]))
         torch.autograd.backward(-functional.logsigmoid(said).sum() / _KOANS_A_STEP)
         muon.advance()
