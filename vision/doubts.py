@@ -1,6 +1,7 @@
 """Turns what a fit leaves open into questions for the players."""
 
 from collections.abc import Iterator, Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -18,8 +19,8 @@ from vision.reading import Doubt
 from vision.tiebreak import Decision
 from vision.view import Sight
 
-# The log odds by which a reading must lead a rival.
-_SURE_LEAD = 3.0
+_MOST_RISK = 0.05  # the odds of all the rivals that raise no doubt, added up
+# The log odds by which a reading must lead some kinds of rival, each by itself.
 _LEAD_OVER_ONE_MORE = 1.5  # there is nearly always room for a piece that no photo shows
 _SEAM_LEAD_IN_ONE_VIEW = 4.0
 SURE_COLOUR, _SURE_NEUTRAL = 0.75, 0.9
@@ -91,12 +92,13 @@ def _misfit_doubts(fit: Fit) -> Iterator[Doubt]:
 
 
 def _near_rivals(decision: Decision) -> list[Rival]:
-    fit = decision.fit
-    seam_lead = _SURE_LEAD if len(fit.sights) > 1 else _SEAM_LEAD_IN_ONE_VIEW
-    return [
-        *(r for r in decision.rivals if r.margin < (_LEAD_OVER_ONE_MORE if fit.key < r.fit.key else _SURE_LEAD)),
-        *(other.as_rival(fit) for other in decision.recuttings if other.lead < seam_lead),
-    ]
+    """Several long shots together are as risky as one close rival."""
+    fit, recuttings = decision.fit, [other.as_rival(decision.fit) for other in decision.recuttings]
+    changes = [rival for rival in decision.rivals if not fit.key < rival.fit.key] + recuttings
+    changes.sort(key=lambda rival: -rival.margin)
+    near = list(compress(changes, np.cumsum(np.exp([-rival.margin for rival in changes])) > _MOST_RISK))[::-1]
+    near += [rival for rival in decision.rivals if fit.key < rival.fit.key and rival.margin < _LEAD_OVER_ONE_MORE]
+    return near + [rival for rival in recuttings if len(fit.sights) == 1 and rival.margin < _SEAM_LEAD_IN_ONE_VIEW]
 
 
 def doubts_about(decision: Decision, pieces: Sequence[Piece], colour_odds: Floats) -> Iterator[Doubt]:

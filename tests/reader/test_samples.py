@@ -1,6 +1,7 @@
 """The shipped network and the search together, on the sample pictures and on altered copies of them."""
 
 import json
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -10,6 +11,7 @@ from kiosk.samples import SAMPLES
 from referee.catalogue import COLOURS
 from referee.koan import Koan, Piece
 from vision.doubts import doubts_about
+from vision.lattice.rivals import Rival
 from vision.photo import load_photo
 from vision.tiebreak import Decision
 
@@ -106,6 +108,14 @@ def test_white_grey_and_black_need_better_odds_than_other_colours(reader, best, 
     odds = np.array([[{best: 0.85, second: 0.15}.get(colour, 0) for colour in COLOURS]])
     doubts = doubts_about(Decision(fit, [], []), koan("lone-brick").pieces, odds)
     assert any(doubt.kind == "colour" for doubt in doubts) == doubted
+
+
+@pytest.mark.parametrize(("margins", "doubted"), [([2.5], True), ([3.5], False), ([3.5, 3.5], True)])
+def test_the_odds_of_long_shots_add_up(reader, margins, doubted):
+    (fit,) = reader.study(*photos("lone-brick")).clusters
+    longer, pieces = replace(fit, boxes=fit.boxes + np.array([0, 0, 0, 1, 0, 0])), koan("lone-brick").pieces
+    decision = Decision(fit, [Rival(0, margin, longer) for margin in margins], [])
+    assert any(doubt.kind == "size" for doubt in doubts_about(decision, pieces, np.eye(1, len(COLOURS)))) == doubted
 
 
 def test_only_the_colours_of_the_box_are_named(reader):
