@@ -19,7 +19,7 @@ from vision.threads import side_by_side
 from vision.view import Sight, View
 
 SEEN, DRAWN, LEADS, FACTS = 17, 13, 3, 4
-_MARKS = 9  # the first of the drawn planes: a change in any of them makes a difference
+_MARKS = 10  # the first of the drawn planes: a change in any of them makes a difference
 _MOST_PIXELS = 300  # of one view; more are thinned out
 _SAME_CAMERA_STUDS = 0.25
 _SQUARE = np.ones((3, 3), np.uint8)
@@ -136,7 +136,7 @@ class _Backdrop:
     def differences(self, ours: tuple[Sight, Ints], theirs: tuple[Sight, Ints]) -> tuple[Floats, ...]:
         """`seen`, `ours`, `theirs` and `areas`."""
         one, other = self._drawn(*ours), self._drawn(*theirs)
-        change = np.abs(one[..., : _MARKS + 1] - other[..., : _MARKS + 1]).max(axis=2)
+        change = np.abs(one[..., :_MARKS] - other[..., :_MARKS]).max(axis=2)
         differs = ((change > 0.3) & self._view.heeded).astype(np.uint8)
         every = int(differs.sum()) // _MOST_PIXELS + 1
         spots = tuple(np.argwhere(differs)[::every].T)
