@@ -3,10 +3,11 @@
 PyTorch's own takes a slow bfloat16 path on Arm, and costs six times as much as the rest of a training step.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
+from tqdm import trange
 
 
 def _orthogonalised(matrix: Tensor) -> Tensor:
@@ -33,3 +34,16 @@ class Muon(torch.optim.SGD):
             ahead = matrix.grad.lerp(velocity, group["momentum"])
             step = _orthogonalised(ahead) * 0.2 * max(matrix.shape) ** 0.5
             matrix.sub_(step + group["weight_decay"] * matrix, alpha=group["lr"])
+
+
+def minimise(network: nn.Module, batch_loss: Callable[[], Tensor], steps: int, decay: float) -> None:
+    """For a small network: Muon moves its matrices, and Adam the rest."""
+    is_matrix = {p: p.ndim == 2 and len(p) > 1 for p in network.parameters()}
+    muon = Muon([p for p in is_matrix if is_matrix[p]], 0, decay)
+    adam = torch.optim.Adam([p for p in is_matrix if not is_matrix[p]])
+    for step in trange(steps, disable=None):
+        muon.param_groups[0]["lr"] = adam.param_groups[0]["lr"] = 4e-3 * min((step + 1) / 50, 1 - step / steps)
+        torch.autograd.backward(batch_loss())
+        muon.advance()
+        adam.step()
+        network.zero_grad()

@@ -9,7 +9,6 @@ import torch
 from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn import functional
-from tqdm import trange
 
 from referee.catalogue import BRICK
 from vision.arrays import Ints
@@ -19,7 +18,7 @@ from vision.seam_patches import COLUMNS, FACTS, PLANES, ROWS, Patches, joined, p
 from vision.seams import runs_in
 from vision.training.convolution import PRECISION, Convolution
 from vision.training.export import export_plainly
-from vision.training.muon import Muon
+from vision.training.muon import minimise
 
 _DEPTH, _WIDTH = 32, 96
 _EPOCHS, _KOANS_A_STEP = 8, 16
@@ -101,19 +100,14 @@ def trained(lessons: Sequence[Lesson], epochs: int = _EPOCHS) -> SeamNetwork:
     torch.manual_seed(0)
     rng, network, steps = np.random.default_rng(0), SeamNetwork(), epochs * len(lessons) // _KOANS_A_STEP
     prior_log_odds = _prior_log_odds(lessons)
-    is_matrix = {p: p.ndim == 2 and len(p) > 1 for p in network.parameters()}
-    muon = Muon([p for p in is_matrix if is_matrix[p]], 0, decay=0.2)
-    adam = torch.optim.Adam([p for p in is_matrix if not is_matrix[p]])
-    for step in trange(steps, disable=None):
-        muon.param_groups[0]["lr"] = adam.param_groups[0]["lr"] = 4e-3 * min((step + 1) / 50, 1 - step / steps)
+
+    def batch_loss() -> Tensor:
         patches, seams, shapes = _sampled(rng, [lessons[n] for n in rng.integers(len(lessons), size=_KOANS_A_STEP)])
         pictures, *others = map(torch.from_numpy, patches.inputs(len(seams)).values())
         said = network(pictures.to(PRECISION, memory_format=torch.channels_last), *others)
-        loss = functional.binary_cross_entropy_with_logits(said + prior_log_odds[shapes], torch.from_numpy(1.0 * seams))
-        torch.autograd.backward(loss)
-        muon.advance()
-        adam.step()
-        network.zero_grad()
+        return functional.binary_cross_entropy_with_logits(said + prior_log_odds[shapes], torch.from_numpy(1.0 * seams))
+
+    minimise(network, batch_loss, steps, decay=0.2)
     return network
 
 

@@ -7,14 +7,13 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from tqdm import trange
 
 from vision.differences import DRAWN, FACTS, LEADS, SEEN, Differences, differences
 from vision.lattice.search import Fit, reposed, scored
 from vision.seams import runs_in
 from vision.tiebreak import contenders
 from vision.training.export import export_plainly
-from vision.training.muon import Muon
+from vision.training.muon import minimise
 
 _DEPTH, _POOLED, _WIDTH = 96, 32, 64
 _EPOCHS, _KOANS_A_STEP = 14, 16
@@ -63,16 +62,12 @@ def trained(lessons: Sequence[Differences], epochs: int = _EPOCHS) -> TiebreakNe
     """In each lesson, ours is the true koan."""
     torch.manual_seed(0)
     rng, network, steps = np.random.default_rng(0), TiebreakNetwork(), epochs * len(lessons) // _KOANS_A_STEP
-    is_matrix = {p: p.ndim == 2 and len(p) > 1 for p in network.parameters()}
-    muon = Muon([p for p in is_matrix if is_matrix[p]], 0, decay=0.3)
-    adam = torch.optim.Adam([p for p in is_matrix if not is_matrix[p]])
-    for step in trange(steps, disable=None):
-        muon.param_groups[0]["lr"] = adam.param_groups[0]["lr"] = 4e-3 * min((step + 1) / 50, 1 - step / steps)
+
+    def batch_loss() -> Tensor:
         said = network(*_inputs([lessons[n] for n in rng.integers(len(lessons), size=_KOANS_A_STEP)]))
-        torch.autograd.backward(-functional.logsigmoid(said).sum() / _KOANS_A_STEP)
-        muon.advance()
-        adam.step()
-        network.zero_grad()
+        return -functional.logsigmoid(said).sum() / _KOANS_A_STEP
+
+    minimise(network, batch_loss, steps, decay=0.3)
     return network
 
 
