@@ -11,7 +11,7 @@ from referee.koan import Piece
 from vision import channels
 from vision.arrays import Floats
 from vision.lattice.edits import sliced
-from vision.lattice.misfit import labels_of, misfit, peeping_studs
+from vision.lattice.misfit import faint_seam_studs, labels_of, misfit, peeping_studs
 from vision.lattice.raster import FACES
 from vision.lattice.rivals import Rival
 from vision.lattice.search import Fit, as_piece
@@ -82,7 +82,8 @@ def _misfit_doubts(fit: Fit) -> Iterator[Doubt]:
     """A blemish that one view shows and another does not is more often a glint or a shadow than a piece."""
     lefts = [misfit(sight, fit.boxes) for sight in fit.sights]
     allowed = [SURE_MISFIT + _MISFIT_PER_STUD * sight.view.own.sum() / sight.view.pitch**2 for sight in fit.sights]
-    excess = np.divide([left.total - _FAINT_SEAM_PARDON * left.faint_seam_studs for left in lefts], allowed)
+    faint = [faint_seam_studs(sight, fit.boxes, left) for sight, left in zip(fit.sights, lefts, strict=True)]
+    excess = ([left.total for left in lefts] - _FAINT_SEAM_PARDON * np.array(faint)) / allowed
     if excess.mean() > 1:
         for worst in np.flatnonzero(excess > 1):
             box = _box_under(fit, fit.sights[worst], lefts[worst].where)

@@ -31,9 +31,9 @@ def _thick(mask: Mask) -> Mask:
 class Misfit:
     uncovered: Mask  # parts that no box covers
     where: Mask  # every pixel that counts below
+    unseen: Mask  # edges of boxes that the photo lacks
     area_studs: float  # uncovered, or covered by the wrong kind of face
     edge_studs: float  # clear edges that no box has, and edges of boxes that are not seen
-    faint_seam_studs: float  # the part of that which lies between like faces
     studs: int  # clear studs that no box has
 
     @property
@@ -52,13 +52,12 @@ def misfit(sight: Sight, boxes: Ints) -> Misfit:
     strays = peaks(view.studs) & (view.studs > 0.55)
     for column, row in sight.canvas(boxes).studs[:, :2].astype(int).tolist():
         strays[max(0, row - 2) : row + 3, max(0, column - 2) : column + 3] = False
-    faint_seams = unseen & ~drawn_edges(labels % FACES)
     return Misfit(
         uncovered,
         uncovered | wrong | missed | unseen | strays,
+        unseen,
         float((uncovered | wrong).sum()) / view.pitch**2,
         float((missed | unseen).sum()) / _EDGE_WIDTH_PX / view.pitch,
-        float(faint_seams.sum()) / _EDGE_WIDTH_PX / view.pitch,
         int(strays.sum()),
     )
 
@@ -69,6 +68,13 @@ def suspects(sight: Sight, boxes: Ints) -> Mask:
     near = cv2.dilate(misfit(sight, boxes).where.astype(np.uint8), _SQUARE, iterations=2) > 0
     shown, doubted = (np.bincount(pixels.ravel(), minlength=len(boxes) + 1)[1:] for pixels in (owners, owners[near]))
     return np.asarray((doubted > 0.12 * sight.view.pitch**2) | (shown < 0.5 * sight.view.pitch**2))
+
+
+def faint_seam_studs(sight: Sight, boxes: Ints, left: Misfit) -> float:
+    """The part of a misfit's unseen edges that lies between like faces."""
+    return (
+        float((left.unseen & ~drawn_edges(labels_of(sight, boxes) % FACES)).sum()) / _EDGE_WIDTH_PX / sight.view.pitch
+    )
 
 
 def peeping_studs(sight: Sight, boxes: Ints) -> float:
