@@ -109,14 +109,10 @@ def test_the_mats_training_starts_from_the_weights_of_the_first(tmp_path, monkey
 
 
 def test_a_crop_of_the_mat_is_balanced_so_that_its_paper_is_neutral_and_of_one_level():
-    misses = []
     for seed in range(8):
-        rng = np.random.default_rng(seed)
-        *_, paper = mat_crop(rng)
-        picture = photographed_on_mat(rng, np.full((32, 32, 3), paper), paper)
-        misses.append(np.abs(np.median(picture[-4:], axis=(0, 1)) - 0.8).max())
-    assert np.median(misses) < 0.03
-    assert max(misses) < 0.12  # where the paper is burnt out, its level is only an estimate
+        *_, paper = mat_crop(np.random.default_rng(seed))
+        picture = photographed_on_mat(np.random.default_rng(seed), np.full((32, 32, 3), paper), paper)
+        assert np.median(picture[-4:], axis=(0, 1)) == pytest.approx([0.8] * 3, abs=0.05)
 
 
 def test_light_that_bounces_off_the_mat_takes_the_grey_of_its_stage():
