@@ -25,8 +25,9 @@ _UPSET_SHARE = 0.6  # of the picture: an arm changes less, and a mat that has sl
 
 
 class Settled(NamedTuple):
-    """`upset` says that the whole picture changed, so what stands on the stage may not have."""
+    """`rgb` is the frame to read. `upset` says that the whole picture changed, so the koan may not have."""
 
+    rgb: Picture
     upset: bool
 
 
@@ -81,6 +82,9 @@ class Watcher:
     def __init__(self) -> None:
         self.stirring = True
         """Whether something is going on, so that frames are wanted quickly."""
+        self.just_left: Picture | None = None
+        """The first frame without the hands, until it has moved or settled. It is likely to be the one to read."""
+        self._has_hands = False
         self._corners = _MIDDLE
         self._shape: tuple[int, ...] = ()
         self._still: _Thumbnail | None = None
@@ -94,29 +98,37 @@ class Watcher:
         self._corners = _MIDDLE if points is None else points
 
     def see(self, rgb: Picture, seconds: float) -> Settled | None:
-        """`seconds` is when the frame was taken. Answers once for each change, with the frame that should be read."""
+        """`seconds` is when the frame was taken. Answers once for each change."""
         now = _thumbnail(rgb, _WIDTH)
         if self._shape != rgb.shape:  # another camera
             self._shape, self._still, self._reported = rgb.shape, None, None
             self._scenes.clear()
         if self._still is None or self._on_stage(_changes(now, self._still)):
             self._still, self._still_since, self.stirring = now, seconds, True
+            had_hands, self._has_hands = self._has_hands, self._patience(now) > 0
+            self.just_left = rgb if had_hands and not self._has_hands else None
             return None
         if not self.stirring or seconds - self._still_since < STILL_SECONDS:
             return None
-        changes = [_changes(now, scene) for scene in self._scenes]
-        upset = bool(changes) and self._is_upset(now, changes[-1])
-        patience = UPSET_SECONDS if upset else RESTING_SECONDS if changes and all(map(self._reaches_in, changes)) else 0
+        patience = self._patience(now)
         if seconds - self._still_since < patience:
             return None
-        self.stirring = False
+        rgb = rgb if self.just_left is None else self.just_left
+        self.stirring, self._has_hands, self.just_left = False, False, None
         fine = _thumbnail(rgb, int(np.clip(rgb.shape[1] // 2, _WIDTH, _FINE_WIDTH)))
         if self._reported and not self._on_stage(_changes(fine, self._reported)):
             self._scenes[-1] = now
             return None
         self._scenes.append(now)
         self._reported = fine
-        return Settled(upset)
+        return Settled(rgb, patience == UPSET_SECONDS)
+
+    def _patience(self, now: _Thumbnail) -> float:
+        """For how long this picture must stay, to count."""
+        changes = [_changes(now, scene) for scene in self._scenes]
+        if changes and self._is_upset(now, changes[-1]):
+            return UPSET_SECONDS
+        return RESTING_SECONDS if changes and all(map(self._reaches_in, changes)) else 0
 
     def _on_stage(self, changes: Picture) -> bool:
         hull = cv2.convexHull((self._corners.clip(-9, 9) * changes.shape[::-1]).astype(np.int32))

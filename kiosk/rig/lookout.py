@@ -42,12 +42,15 @@ class Lookout:
         if self._hands_free is None:
             return
         settled = await asyncio.to_thread(self._watcher.see, frame.rgb, frame.taken_at)
+        table = self._venue.tables[CAMERA_TABLE]
         if rig.is_being_calibrated:
             self._hands_free.drop()
         elif settled:
-            await self._hands_free.hold(frame.rgb, upset=settled.upset)
+            await self._hands_free.hold(settled)
+        elif self._watcher.just_left is frame.rgb:
+            self._hands_free.anticipate(table, frame.rgb)
         if not self._watcher.stirring:
-            await self._hands_free.offer(self._venue.tables[CAMERA_TABLE])
+            await self._hands_free.offer(table)
 
     async def _next_frame(self) -> Frame | None:
         if not (self._hands_free and self._watcher.stirring) or self._camera.latest() is None:

@@ -131,6 +131,35 @@ def test_a_koan_put_down_early_waits_and_is_read_once(evening):
     assert (evening.reader.calls, evening.bench) == ([1], None)
 
 
+def left_by_a_hand(colours):
+    return [*Scene().wait().frames, picture(colours, hand=(20, 0)), picture(colours)]
+
+
+def test_the_reading_begins_as_the_hands_leave_and_counts_only_once_the_stage_has_stayed_still(evening):
+    evening.start("judge")
+    evening.play(left_by_a_hand(["red"]))
+    evening.loop.run_until_complete(asyncio.wait(asyncio.all_tasks(evening.loop)))
+    assert (evening.reader.calls, evening.marked) == ([1], [])
+    evening.watch(Scene(colours=["red"]).wait())
+    assert (evening.reader.calls, evening.marked) == ([1], [("red", 1)])
+
+
+def test_a_koan_that_loses_a_brick_just_after_the_hands_leave_is_marked_as_it_comes_to_rest(evening):
+    evening.start("judge")
+    evening.play(left_by_a_hand(["red", "blue"]))
+    evening.watch(Scene(colours=["red"]).wait())
+    assert evening.marked == [("red", 1)]
+
+
+def test_a_reading_begun_before_a_tap_does_not_join_a_koan_that_the_tap_discarded(evening):
+    evening.start("round")
+    evening.watch(Scene().wait().reach(colours=["red"]))
+    evening.play([picture(["red"], hand=(20, 0)), picture(["red"], turn=190)])
+    evening.do(act.Discard())
+    evening.watch(Scene(colours=["red"], turn=190).wait())
+    assert evening.bench == ("red", 1)
+
+
 def test_mends_outlast_a_turn_and_a_koan_entered_by_hand_outlasts_the_camera(evening):
     scene, add = Scene().wait(), partial(Add, colour="yellow", shape=(2, 4, 3))
     evening.start("round")
