@@ -12,7 +12,7 @@ from vision import channels
 from vision.arrays import Floats, Ints, Mask, compiled
 from vision.camera import Camera, facing
 from vision.edgels import edgels
-from vision.evidence import Evidence
+from vision.evidence import Evidence, peaks
 from vision.lattice.scoring import Canvas, Gains, canvas_of
 from vision.rhythm import Rhythm
 from vision.worths import EDGE_CLUES, EDGE_KINDS, WORTHS, Worths
@@ -77,6 +77,8 @@ class View:
         self.edgels = edgels(self.edges, near_own)
         # Seen from the side, every stud may be faint, and yet their spacing is what gives the scale.
         self.studs = maps[channels.STUD] * self.heeded * np.float32(0.85 / max(0.25, maps[channels.STUD].max()))
+        self.clear_studs = peaks(self.studs) & (self.studs > 0.55)
+        self.edgeless = self.heeded & (cv2.dilate(self.edges, _SQUARE) < 0.15)
         self.focal_px = float((mat.focal_px if mat else USUAL_FOCAL * evidence.photo_size.max()) * evidence.scale[0])
         self.centre_px = evidence.from_photo(evidence.photo_size / 2)
 
@@ -117,13 +119,14 @@ class View:
         )
         any_side, underside, top = np.where(self.heeded, faces, np.float32(-_HIDDEN_COST))
         tints = np.concatenate([worths["colour"] * (colours - colours.max(axis=0)), np.ones_like(colours[:1])])
+        tallies = np.moveaxis(tints[:, ::2, ::2] * (4 * area * solid)[::2, ::2], 0, -1)
         marks = (
             worths["face"] / self.pitch**2 * np.stack([any_side, self.heeded * maps[channels.SIDE], underside, top]),
             -worths["height"] * area * maps[channels.SIDE] * np.stack([plate, 1 - plate]),
             np.stack([(kinds + np.roll(kinds, -1, axis)) / 2 for axis in (2, 1)], axis=1),
             share * (1.1 * clue["edge"] + 0.9 * clue["nearby edge"] + 0.8 * clue["haze"] - 0.82),
             self.heeded * (worths["stud"] * self.studs - worths["stud count"]),
-            np.moveaxis(tints[:, ::2, ::2] * (4 * area * solid)[::2, ::2], 0, -1),
+            np.pad(tallies.cumsum(axis=1), ((0, 0), (1, 0), (0, 0))),
         )
         room = cv2.dilate((solid > 0.3).astype(np.uint8), _SQUARE, iterations=2) > 0
         return *(np.ascontiguousarray(mark, np.float32) for mark in marks), room

@@ -9,6 +9,7 @@ NOTHING = -1  # otherwise a pixel's label is FACES * box + face
 FACES = 8
 TOP_FACE = 5
 STUD_MARK = STUD_MARK_STUDS / PLATE_STUDS
+_OVERLAP = 1e-6  # of a pixel, so that rounding leaves no crack between faces
 Bounds = tuple[int, int, int, int]
 
 
@@ -48,32 +49,40 @@ def bounds_of(lens: Floats, boxes: Ints, rows: int, columns: int) -> Bounds:
     return max(0, int(left) - 1), max(0, int(top) - 1), max(0, min(columns, int(right) + 3)), min(rows, int(bottom) + 3)
 
 
+@inlined
+def _face_sides(lens: Floats, boxes: Ints, b: int, axis: int, reach: float, sides: Floats) -> None:
+    """Each side of a face as the line `column = offset + slope * row`, and whether the face is to the right of it."""
+    for side in range(4):
+        other, sign = (axis + 1 + side // 2) % 3, 1 - 2 * (side % 2)
+        share = (boxes[b, other + 3 * (side % 2)] - lens[3 + other, 3]) / reach
+        across = lens[3 + other, 0] - share * lens[3 + axis, 0]
+        across = across if across else 1e-30
+        sides[side, 0] = (share * lens[3 + axis, 2] - lens[3 + other, 2]) / across
+        sides[side, 1] = (share * lens[3 + axis, 1] - lens[3 + other, 1]) / across
+        sides[side, 2] = sign * across > 0
+
+
 @compiled
 def paint(lens: Floats, boxes: Ints, first: int | np.int64, depths: Floats, labels: Ints) -> None:
+    sides = np.empty((4, 3))
     for b in range(first, len(boxes)):
         left, top, right, bottom = bounds_of(lens, boxes[b : b + 1], *labels.shape)
         for axis in range(3):
             high = lens[3 + axis, 3] > boxes[b, axis + 3]
             if not high and lens[3 + axis, 3] >= boxes[b, axis]:
                 continue
-            p, q = (axis + 1) % 3, (axis + 2) % 3
             reach, label = boxes[b, axis + 3 * high] - lens[3 + axis, 3], FACES * b + 2 * axis + high
-            p0, p1 = np.float32(boxes[b, p] - lens[3 + p, 3]), np.float32(boxes[b, p + 3] - lens[3 + p, 3])
-            q0, q1 = np.float32(boxes[b, q] - lens[3 + q, 3]), np.float32(boxes[b, q + 3] - lens[3 + q, 3])
-            da, dp, dq = np.float32(lens[3 + axis, 0] / reach), np.float32(lens[3 + p, 0]), np.float32(lens[3 + q, 0])
+            _face_sides(lens, boxes, b, axis, reach, sides)
+            across, down, offset = lens[3 + axis, 0] / reach, lens[3 + axis, 1] / reach, lens[3 + axis, 2] / reach
             for row in range(top, bottom):
-                u, v = left + 0.5, row + 0.5
-                a = np.float32((lens[3 + axis, 0] * u + lens[3 + axis, 1] * v + lens[3 + axis, 2]) / reach)
-                at_p = np.float32(lens[3 + p, 0] * u + lens[3 + p, 1] * v + lens[3 + p, 2])
-                at_q = np.float32(lens[3 + q, 0] * u + lens[3 + q, 1] * v + lens[3 + q, 2])
-                depth_row, label_row = depths[row, left:right], labels[row, left:right]
-                for i in range(len(depth_row)):
-                    step = np.float32(i)
-                    t = np.float32(1) / (a + step * da)
-                    on_p, on_q = (at_p + step * dp) * t, (at_q + step * dq) * t
-                    hit = (t > 0) & (t < depth_row[i]) & (on_p >= p0) & (on_p <= p1) & (on_q >= q0) & (on_q <= q1)
-                    depth_row[i] = t if hit else depth_row[i]
-                    label_row[i] = label if hit else label_row[i]
+                start, stop = float(left), float(right)
+                for side in range(4):
+                    column = sides[side, 0] + sides[side, 1] * (row + 0.5)
+                    start, stop = (max(start, column), stop) if sides[side, 2] else (start, min(stop, column))
+                for i in range(int(start + 0.5 - _OVERLAP), int(stop + 0.5 + _OVERLAP)) if start < stop else range(0):
+                    depth = np.float32(1) / np.float32(across * (i + 0.5) + down * (row + 0.5) + offset)
+                    if depth < depths[row, np.uint32(i)]:
+                        depths[row, np.uint32(i)], labels[row, np.uint32(i)] = depth, label
 
 
 @compiled

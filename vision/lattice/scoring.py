@@ -21,7 +21,7 @@ class Gains(NamedTuple):
     edge: Floats  # (outline, crease or seam, towards the next column or row, row, column)
     line: Floats  # either kind of edge, by the pixel, with some tolerance
     stud: Floats
-    colour: Floats  # (row, column, tally), for every second row and column
+    colour: Floats  # (row, column, tally), for every second row and column, summed along the row so far
     room: Mask  # where a piece could be at all
 
 
@@ -38,11 +38,13 @@ class Canvas(NamedTuple):
 
 
 @inlined
-def _face_worth(face: Floats, height: Floats, boxes: Ints, label: int, row: int, column: int) -> float:
-    worth = float(face[label & 7, row, column])
-    if label & 7 < 4:
-        worth += height[int(boxes[label >> 3, 5] - boxes[label >> 3, 2] == PLATE), row, column]
-    return worth
+def _face_worths(face: Floats, height: Floats, boxes: Ints, label: int, row: int, start: int, worths: Floats) -> None:
+    """Gives `worths` those of a run of pixels that show one face."""
+    plain = face[label & 7, row, start:]
+    extra = height[int(boxes[label >> 3, 5] - boxes[label >> 3, 2] == PLATE), row, start:]
+    is_side = np.float32(label & 7 < 4)
+    for i in range(len(worths)):
+        worths[i] = plain[i] + is_side * extra[i]
 
 
 @inlined
@@ -122,10 +124,20 @@ def _total(values: Floats, bounds: Bounds) -> float:
 
 
 @inlined
-def _tally(tallies: Floats, colour: Floats, label: int, row: int, column: int, sign: int) -> None:
-    if label != NOTHING and (row | column) & 1 == 0:
+def _tally(tallies: Floats, colour: Floats, label: int, row: int, start: int, stop: int, sign: int) -> None:
+    if label != NOTHING and row & 1 == 0:
+        before, after, tally = colour[row >> 1, start + 1 >> 1], colour[row >> 1, stop + 1 >> 1], tallies[label >> 3]
         for c in range(TALLIES):
-            tallies[label >> 3, c] += np.float32(sign) * colour[row >> 1, column >> 1, c]
+            tally[c] += np.float32(sign) * (after[c] - before[c])
+
+
+@inlined
+def _run_end(labels: Ints, others: Ints, start: int, limit: int) -> int:
+    """Where either row of labels next changes."""
+    label, other, stop = labels[start], others[start], start + 1
+    while stop < limit and (labels[np.uint32(stop)] == label) & (others[np.uint32(stop)] == other):
+        stop += 1
+    return stop
 
 
 @compiled
@@ -137,11 +149,13 @@ def canvas_of(lens: Floats, gains: Gains, boxes: Ints) -> Canvas:
     left, top, right, bottom = bounds = bounds_of(lens, boxes, labels.shape[0], labels.shape[1])
     worth = _edges_worth(gains.edge, labels, bounds, edges)
     for row in range(top, bottom):
-        here = labels[row, left:right]
-        for i in range(len(here)):
-            if here[i] != NOTHING:
-                faces[row, left + i] = _face_worth(face, height, boxes, here[i], row, left + i)
-                _tally(tallies, colour, here[i], row, left + i, 1)
+        here, start = labels[row], left
+        while start < right:
+            stop = _run_end(here, here, start, right)
+            if here[start] != NOTHING:
+                _face_worths(face, height, boxes, here[start], row, start, faces[row, start:stop])
+                _tally(tallies, colour, here[start], row, start, stop, 1)
+            start = stop
     count = _add_studs(lens, boxes, depths, studs, np.int64(0))
     return Canvas(depths, labels, faces, edges, studs[:count], tallies, worth + _total(faces, bounds))
 
@@ -168,14 +182,17 @@ def add_scores(lens: Floats, gains: Gains, base: Canvas, options: Ints, scores: 
         score = base.worth + _studs_worth(gains.stud, studs[:count], depths, counted)
         score += _edges_worth(gains.edge, labels, bounds, scratch) - _total(base.edges, bounds)
         for row in range(top, bottom):
-            new, old = labels[row, left:right], base_labels[row, left:right]
-            for i in range(len(new)):
-                if new[i] != old[i]:
-                    column = left + i
-                    score += _face_worth(face, height, boxes, new[i], row, column) - base_faces[row, column]
-                    _tally(tally, colour, new[i], row, column, 1)
-                    _tally(tally, colour, old[i], row, column, -1)
-                    new[i], depths[row, column] = old[i], base_depths[row, column]
+            new, old, start = labels[row], base_labels[row], left
+            while start < right:
+                stop, label, was = _run_end(new, old, start, right), new[start], old[start]
+                if label != was:
+                    _face_worths(face, height, boxes, label, row, start, scratch[row, start:stop])
+                    _tally(tally, colour, label, row, start, stop, 1)
+                    _tally(tally, colour, was, row, start, stop, -1)
+                    for i in range(np.uint32(start), np.uint32(stop)):
+                        score += scratch[row, i] - base_faces[row, i]
+                        new[i], depths[row, i] = was, base_depths[row, i]
+                start = stop
         scores[k] += score
         for b in range(shared):
             for c in range(TALLIES):
