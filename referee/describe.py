@@ -14,6 +14,11 @@ def piece_name(piece: Piece) -> str:
     return f"{piece.colour} {piece.shape.size} {piece.shape.kind}"
 
 
+def with_article(words: str) -> str:
+    """For words that begin with a colour."""
+    return f"{'an' if words[0] in 'aeiou' else 'a'} {words}"
+
+
 def summary(koan: Koan) -> str:
     """One line, such as "3 pieces: 2 x red 2x4 brick, blue 1x2 plate"."""
     tally = Counter(map(piece_name, koan.pieces))

@@ -6,15 +6,16 @@ from itertools import compress
 import numpy as np
 
 from referee.catalogue import COLOURS
-from referee.describe import piece_name
+from referee.describe import piece_name, with_article
 from referee.koan import Piece
 from vision import channels
 from vision.arrays import Floats
 from vision.lattice.edits import sliced
-from vision.lattice.misfit import faint_seam_studs, labels_of, misfit, peeping_studs
+from vision.lattice.misfit import labels_of, peeping_studs
 from vision.lattice.raster import FACES
 from vision.lattice.rivals import Rival
 from vision.lattice.search import Fit, as_piece
+from vision.leftovers import excesses, leftovers
 from vision.reading import Doubt
 from vision.tiebreak import Decision
 from vision.view import Sight
@@ -25,9 +26,7 @@ _LEAD_OVER_ONE_MORE = 1.5  # there is nearly always room for a piece that no pho
 _SEAM_LEAD_IN_ONE_VIEW = 4.0
 SURE_COLOUR, _SURE_NEUTRAL = 0.75, 0.9
 _NEUTRALS = {"white", "grey", "black"}  # only brightness tells them apart, and light changes that
-SURE_MISFIT, _MISFIT_PER_STUD = 0.6, 0.015
-_FAINT_SEAM_PARDON = 0.35  # the seam network has judged them, and with a finer eye
-_ODD_AREA_STUDS = 0.25
+_ODD_AREA_STUDS, _ODD_ODDS, _ODD_ODDS_ON_MAT = 0.25, 0.25, 0.5
 _PEEPING_STUDS = 0.06  # in one view, a sliver or a stud is all that shows of a piece behind the others
 _SIDE_ON = 0.2  # the sine of the camera's elevation, below which depth hardly shows
 
@@ -60,7 +59,7 @@ def _rival_doubt(fit: Fit, rival: Rival, piece: Piece) -> Doubt:
     other = as_piece(new[0], piece.colour)
     if other.shape == piece.shape:
         return Doubt("size", rival.box, f"Does the {name} sit exactly where it is drawn?", advice)
-    return Doubt("size", rival.box, f"Is the {name} perhaps a {piece_name(other)}?", advice)
+    return Doubt("size", rival.box, f"Is the {name} perhaps {with_article(piece_name(other))}?", advice)
 
 
 def _box_under(fit: Fit, sight: Sight, heat: Floats) -> int | None:
@@ -68,27 +67,23 @@ def _box_under(fit: Fit, sight: Sight, heat: Floats) -> int | None:
     return int(tally.argmax()) - 1 if tally.argmax() else None
 
 
-def _sight_doubts(fit: Fit, sight: Sight) -> Iterator[Doubt]:
-    view = sight.view
-    odd = view.evidence.maps[channels.ODD_PART] * view.own
-    if odd[odd > 0.25].sum() > _ODD_AREA_STUDS * view.pitch**2:
-        advice = "Only plain bricks and plates count. Swap it, or let the Master judge by eye."
-        yield Doubt("odd part", _box_under(fit, sight, odd), "Is there a part that is no plain brick?", advice)
-    if view.evidence.at_frame(view.own):
-        yield Doubt("cut off", None, "Does the koan go on outside the picture?", "Step back, so that all of it shows.")
+def _odd_part_doubts(fit: Fit) -> Iterator[Doubt]:
+    least = _ODD_ODDS_ON_MAT if fit.on_print and len(fit.sights) > 1 else _ODD_ODDS
+    for sight in fit.sights:
+        odd = sight.view.evidence.maps[channels.ODD_PART] * sight.view.own
+        if odd[odd > least].sum() > _ODD_AREA_STUDS * sight.view.pitch**2:
+            advice = "Only plain bricks and plates count. Swap it, or let the Master judge by eye."
+            yield Doubt("odd part", _box_under(fit, sight, odd), "Is there a part that is no plain brick?", advice)
 
 
-def _misfit_doubts(fit: Fit) -> Iterator[Doubt]:
-    """A blemish that one view shows and another does not is more often a glint or a shadow than a piece."""
-    lefts = [misfit(sight, fit.boxes) for sight in fit.sights]
-    allowed = [SURE_MISFIT + _MISFIT_PER_STUD * sight.view.own.sum() / sight.view.pitch**2 for sight in fit.sights]
-    faint = [faint_seam_studs(sight, fit.boxes, left) for sight, left in zip(fit.sights, lefts, strict=True)]
-    excess = ([left.total for left in lefts] - _FAINT_SEAM_PARDON * np.array(faint)) / allowed
+def _leftover_doubts(fit: Fit, neighbours: Sequence[Fit]) -> Iterator[Doubt]:
+    lefts = leftovers(fit, neighbours)
+    excess = excesses(fit, lefts)
     if excess.mean() > 1:
         for worst in np.flatnonzero(excess > 1):
             box = _box_under(fit, fit.sights[worst], lefts[worst].where)
             yield Doubt("unexplained", box, "Is there more here than the pieces drawn?", _advice(fit))
-    elif len(fit.sights) == 1 and (lefts[0].studs or peeping_studs(fit.sights[0], fit.boxes) > _PEEPING_STUDS):
+    elif len(lefts) == 1 and (lefts[0].strays.any() or peeping_studs(fit.sights[0], fit.boxes) > _PEEPING_STUDS):
         yield Doubt("unexplained", None, "Is there another piece behind these?", _advice(fit))
 
 
@@ -102,8 +97,10 @@ def _near_rivals(decision: Decision) -> list[Rival]:
     return near + [rival for rival in recuttings if len(fit.sights) == 1 and rival.margin < _SEAM_LEAD_IN_ONE_VIEW]
 
 
-def doubts_about(decision: Decision, pieces: Sequence[Piece], colour_odds: Floats) -> Iterator[Doubt]:
-    """Each doubt's `piece` is a box of the decision's fit."""
+def doubts_about(
+    decision: Decision, pieces: Sequence[Piece], colour_odds: Floats, neighbours: Sequence[Fit] = ()
+) -> Iterator[Doubt]:
+    """Each doubt's `piece` is a box of the decision's fit. `neighbours` are the koan's other clusters."""
     fit, near = decision.fit, _near_rivals(decision)
     for box in dict.fromkeys(rival.box for rival in near):
         yield _rival_doubt(fit, next(rival for rival in near if rival.box == box), pieces[box])
@@ -114,6 +111,7 @@ def doubts_about(decision: Decision, pieces: Sequence[Piece], colour_odds: Float
             yield Doubt("colour", box, question, "Try it in brighter, whiter light.")
     if _advice(fit) == _STAND and np.min([sight.end_on for sight in fit.sights], axis=0).any():
         yield Doubt("size", None, "Is it as deep as it is drawn, with nothing behind?", _STAND)
-    for sight in fit.sights:
-        yield from _sight_doubts(fit, sight)
-    yield from _misfit_doubts(fit)
+    yield from _odd_part_doubts(fit)
+    if all(sight.view.evidence.at_frame(sight.view.own) for sight in fit.sights):
+        yield Doubt("cut off", None, "Does the koan go on outside the picture?", "Step back, so that all of it shows.")
+    yield from _leftover_doubts(fit, neighbours)

@@ -10,7 +10,7 @@ import numpy as np
 import onnxruntime
 
 from vision import channels, threads
-from vision.arrays import Floats, Mask, Picture
+from vision.arrays import Floats, Ints, Mask, Picture
 
 WEIGHTS = Path(__file__).with_name("evidence.onnx")
 MAT_WEIGHTS = WEIGHTS.with_name("mat_evidence.onnx")  # for photos that `on_mat.balanced` has prepared
@@ -54,10 +54,14 @@ class Evidence:
     def photo_points(self, mask: Mask) -> Floats:
         return self.to_photo(np.argwhere(mask)[:, ::-1] + 0.5)
 
-    def share_in(self, mask: Mask, photo_points: Floats) -> float:
+    def spots_at(self, photo_points: Floats) -> tuple[Ints, Ints]:
+        """The rows and the columns of those that fall on the maps."""
         spots = np.floor(self.from_photo(photo_points)).astype(int)
-        x, y = spots[((spots >= 0) & (spots < mask.shape[::-1])).all(axis=1)].T
-        return float(mask[y, x].sum()) / len(photo_points)
+        columns, rows = spots[((spots >= 0) & (spots < self.maps.shape[:0:-1])).all(axis=1)].T
+        return rows, columns
+
+    def share_in(self, mask: Mask, photo_points: Floats) -> float:
+        return float(mask[self.spots_at(photo_points)].sum()) / len(photo_points)
 
     def pitch(self, where: Floats) -> float:
         """Map pixels to a stud, on average over the weights `where`."""

@@ -119,7 +119,8 @@ def _matched(known: Sequence[list[Fit]], seen: Sequence[Fit]) -> tuple[list[list
     newcomers = [[seen[j]] for j in sorted(unmatched)] if len(matched) == len(known) else []
     result += newcomers
     kept = [fits for fits in result if not any(_covers(other, fits[0]) for other, *_ in result)]
-    return kept, len(matched) == len(known) == len(seen)
+    lone = [*(known[i][0] for i in range(len(known)) if i not in matched), *(seen[j] for j in unmatched)]
+    return kept, all(any(_covers(fits[0], stray) for fits in kept) for stray in lone)
 
 
 def _total(clusters: Sequence[list[Fit]]) -> float:

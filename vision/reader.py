@@ -129,7 +129,8 @@ class Reader:
             outlines += _outlines(fit, numbers, photos)
             if len(parts) > 1:
                 doubts.append(Doubt("unexplained", None, "Does a hidden piece hold these together?", TURN))
-            for doubt in doubts_about(decision, pieces, odds):
+            neighbours = [other.fit for other in decisions if other is not decision]
+            for doubt in doubts_about(decision, pieces, odds, neighbours):
                 doubts.append(doubt if doubt.piece is None else replace(doubt, piece=numbers[doubt.piece]))
         koan = Koan.of_clusters(lumps)
         return Reading("unsure" if doubts else "sure", koan, tuple(dict.fromkeys(doubts)), tuple(outlines))

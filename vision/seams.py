@@ -23,6 +23,7 @@ from vision.threads import side_by_side
 
 SEAM_WEIGHTS = Path(__file__).with_name("seams.onnx")
 _ROUNDS = 4
+_PLAIN_SEAM, _FAINT_HANDICAP = (10.0, 20.0), 1.8  # in log odds
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,8 @@ def seam_log_odds(fit: Fit, runs: Sequence[Run]) -> list[Floats]:
     patches = joined(side_by_side(lambda sight: patches_of(sight, fit.boxes, runs), fit.sights))
     ends = np.cumsum([0, *(len(run.places) for run in runs)])
     said = _network().run(None, patches.inputs(ends[-1]))[0] if len(patches.lines) else np.zeros(ends[-1])
-    return np.split(said, ends[1:])[:-1]
+    # Where some seams are plain to see, a faint line is less likely to be one.
+    return np.split(said - np.interp(said.max(initial=0), _PLAIN_SEAM, (0, _FAINT_HANDICAP)), ends[1:])[:-1]
 
 
 def _replaced(boxes: Ints, changes: Sequence[Recutting]) -> Ints:

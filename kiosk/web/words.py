@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from referee.describe import with_article
 from referee.game import events as ev
 from referee.game.history import Step
 from referee.game.state import Game, Guess, News, Round
@@ -41,7 +42,7 @@ def listed(items: Iterable[object]) -> str:
 
 
 def piece_words(pieces: Iterable[PieceKind]) -> str:
-    return listed(f"a {piece.colour} {piece.shape.size} {piece.shape.kind}" for piece in pieces)
+    return listed(with_article(f"{piece.colour} {piece.shape.size} {piece.shape.kind}") for piece in pieces)
 
 
 def bound_words(bound: int) -> str:

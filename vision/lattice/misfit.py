@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.arrays import Ints, Mask
-from vision.evidence import peaks
+from vision.arrays import Floats, Ints, Mask, compiled
 from vision.lattice.raster import FACES, NOTHING
 from vision.view import Sight
 
@@ -22,6 +21,10 @@ def drawn_edges(labels: Ints) -> Mask:
     return np.asarray(cv2.morphologyEx(labels.astype(np.int16), cv2.MORPH_GRADIENT, _SQUARE) > 0)
 
 
+def widened(mask: Mask, pixels: int = 1) -> Mask:
+    return np.asarray(cv2.dilate(mask.astype(np.uint8), _SQUARE, iterations=pixels) > 0)
+
+
 def _thick(mask: Mask) -> Mask:
     """Without the slivers that a slightly wrong camera leaves."""
     return np.asarray(cv2.morphologyEx(mask.astype(np.uint8), cv2.MORPH_OPEN, _SQUARE) > 0)
@@ -30,54 +33,65 @@ def _thick(mask: Mask) -> Mask:
 @dataclass(frozen=True)
 class Misfit:
     uncovered: Mask  # parts that no box covers
-    where: Mask  # every pixel that counts below
+    wrong: Mask  # covered by the wrong kind of face, or with no part there
+    missed: Mask  # clear edges that no box has
     unseen: Mask  # edges of boxes that the photo lacks
-    area_studs: float  # uncovered, or covered by the wrong kind of face
-    edge_studs: float  # clear edges that no box has, and edges of boxes that are not seen
-    studs: int  # clear studs that no box has
+    strays: Mask  # clear studs that no box has
+    pitch: float
+
+    @property
+    def where(self) -> Mask:
+        return np.asarray(self.uncovered | self.wrong | self.missed | self.unseen | self.strays)
+
+    @property
+    def area_studs(self) -> float:
+        return np.count_nonzero(self.uncovered | self.wrong) / self.pitch**2
 
     @property
     def total(self) -> float:
-        return self.area_studs + 0.5 * self.edge_studs + 0.4 * self.studs
+        edge_studs = np.count_nonzero(self.missed | self.unseen) / _EDGE_WIDTH_PX / self.pitch
+        return float(self.area_studs + 0.5 * edge_studs + 0.4 * np.count_nonzero(self.strays))
+
+    def outside(self, mask: Mask) -> "Misfit":
+        return Misfit(
+            self.uncovered & ~mask,
+            self.wrong & ~mask,
+            self.missed & ~mask,
+            self.unseen & ~mask,
+            self.strays & ~mask,
+            self.pitch,
+        )
+
+
+@compiled
+def _unlike(labels: Ints, face_gains: Floats, least: float, unlike: Mask) -> None:
+    for row in range(labels.shape[0]):
+        for column in range(labels.shape[1]):
+            label = labels[row, column]
+            unlike[row, column] &= label != NOTHING and face_gains[label % FACES, row, column] < least
 
 
 def misfit(sight: Sight, boxes: Ints) -> Misfit:
     view, labels = sight.view, labels_of(sight, boxes)
-    covered, drawn = labels != NOTHING, drawn_edges(labels)
-    faces = np.take_along_axis(sight.gains.face, np.where(covered, labels % FACES, 0)[None], axis=0)[0] * view.pitch**2
-    uncovered = _thick(view.own & ~covered)
-    wrong = _thick(covered & view.heeded & (faces < 0.1))
-    missed = (view.edges > 0.5) & (cv2.dilate(drawn.astype(np.uint8), _SQUARE) == 0)
-    unseen = drawn & view.heeded & (cv2.dilate(view.edges, _SQUARE) < 0.15)
-    strays = peaks(view.studs) & (view.studs > 0.55)
+    drawn, wrong, strays = drawn_edges(labels), view.heeded.copy(), view.clear_studs.copy()
+    _unlike(labels, sight.gains.face, 0.1 / view.pitch**2, wrong)
+    missed = (view.edges > 0.5) & ~widened(drawn)
     for column, row in sight.canvas(boxes).studs[:, :2].astype(int).tolist():
         strays[max(0, row - 2) : row + 3, max(0, column - 2) : column + 3] = False
     return Misfit(
-        uncovered,
-        uncovered | wrong | missed | unseen | strays,
-        unseen,
-        float((uncovered | wrong).sum()) / view.pitch**2,
-        float((missed | unseen).sum()) / _EDGE_WIDTH_PX / view.pitch,
-        int(strays.sum()),
+        _thick(view.own & (labels == NOTHING)), _thick(wrong), missed, drawn & view.edgeless, strays, view.pitch
     )
 
 
 def suspects(sight: Sight, boxes: Ints) -> Mask:
     """Which boxes have something unexplained on or beside them, or hardly show."""
     owners = labels_of(sight, boxes) // FACES + 1
-    near = cv2.dilate(misfit(sight, boxes).where.astype(np.uint8), _SQUARE, iterations=2) > 0
+    near = widened(misfit(sight, boxes).where, 2)
     shown, doubted = (np.bincount(pixels.ravel(), minlength=len(boxes) + 1)[1:] for pixels in (owners, owners[near]))
     return np.asarray((doubted > 0.12 * sight.view.pitch**2) | (shown < 0.5 * sight.view.pitch**2))
 
 
-def faint_seam_studs(sight: Sight, boxes: Ints, left: Misfit) -> float:
-    """The part of a misfit's unseen edges that lies between like faces."""
-    return (
-        float((left.unseen & ~drawn_edges(labels_of(sight, boxes) % FACES)).sum()) / _EDGE_WIDTH_PX / sight.view.pitch
-    )
-
-
 def peeping_studs(sight: Sight, boxes: Ints) -> float:
     """The area of parts that stick out past the boxes, however thinly."""
-    near = cv2.dilate((labels_of(sight, boxes) != NOTHING).astype(np.uint8), _SQUARE) > 0
+    near = widened(labels_of(sight, boxes) != NOTHING)
     return float((sight.view.own & ~near).sum()) / sight.view.pitch**2
