@@ -61,7 +61,7 @@ class _Sheet:
 
     def __init__(self, sight: Sight, boxes: Ints) -> None:
         evidence = sight.view.evidence
-        self._sight, self._count = sight, len(boxes)
+        self._sight, self._boxes = sight, boxes
         self._labels = np.where(sight.view.heeded, labels_of(sight, boxes), NOTHING)
         self._shown = set(np.unique(self._labels).tolist())
         self._luma = cv2.transform(evidence.pixels(_ZOOM).astype(np.float32), _LUMA)
@@ -83,7 +83,7 @@ class _Sheet:
         stride = round(_COLUMNS_PER_STUD * LATTICE_STUDS[run.axis])
         columns, rows = stride * (len(run.places) - 1) + COLUMNS, ROWS * round(length_studs * _SAMPLES_PER_STUD / ROWS)
         fine, coarse = (self._sight.lens[:3] @ _flattening(run, face, count) for count in (rows, ROWS))
-        is_face = np.zeros(FACES * self._count + 1, np.float32)
+        is_face = np.zeros(FACES * len(self._boxes) + 1, np.float32)
         is_face[FACES * np.array(run.members) + face] = 1
         shown = self._flat(is_face[self._labels], 1, coarse, (columns, ROWS))
         luma = self._flat(self._luma, _ZOOM, fine, (columns, rows))
@@ -104,7 +104,8 @@ class _Sheet:
         return Patches(pictures, facts, first_line + kept)
 
     def patches(self, run: Run, first_line: int) -> Iterator[Patches]:
-        for face in range(6):
+        is_flush = (self._boxes[list(run.members)] == run.span).all(axis=0).reshape(2, 3).T.ravel()
+        for face in np.flatnonzero(is_flush).tolist():
             if face // 2 != run.axis and any(FACES * box + face in self._shown for box in run.members):
                 yield self._face(run, face, first_line)
 

@@ -16,7 +16,7 @@ from vision.colour import network_odds
 from vision.evidence import session
 from vision.lattice.prior import stands_as_well
 from vision.lattice.rivals import Rival
-from vision.lattice.runs import Run, cuttings, runs_of
+from vision.lattice.runs import Run, cuttings, joints_of, runs_of
 from vision.lattice.search import Fit, scored
 from vision.seam_patches import joined, patches_of
 from vision.threads import side_by_side
@@ -44,17 +44,25 @@ def _network() -> onnxruntime.InferenceSession:
     return session(SEAM_WEIGHTS)
 
 
+def _colours(fit: Fit) -> list[int]:
+    return list(network_odds(fit).argmax(axis=1).tolist())
+
+
 def runs_in(fit: Fit) -> list[Run]:
-    return list(runs_of(fit.boxes, network_odds(fit).argmax(axis=1).tolist()))
+    return list(runs_of(fit.boxes, _colours(fit)))
 
 
-def seam_log_odds(fit: Fit, runs: Sequence[Run]) -> list[Floats]:
+def _seam_log_odds(fit: Fit) -> Iterator[tuple[Run, Floats]]:
     """For each place in each run, how much the photos speak for a seam."""
-    patches = joined(side_by_side(lambda sight: patches_of(sight, fit.boxes, runs), fit.sights))
-    ends = np.cumsum([0, *(len(run.places) for run in runs)])
+    colours = _colours(fit)
+    runs = list(runs_of(fit.boxes, colours))
+    seen = [*runs, *joints_of(fit.boxes, colours)]
+    patches = joined(side_by_side(lambda sight: patches_of(sight, fit.boxes, seen), fit.sights))
+    ends = np.cumsum([0, *(len(run.places) for run in seen)])
     said = _network().run(None, patches.inputs(ends[-1]))[0] if len(patches.lines) else np.zeros(ends[-1])
     # Where some seams are plain to see, a faint line is less likely to be one.
-    return np.split(said - np.interp(said.max(initial=0), _PLAIN_SEAM, (0, _FAINT_HANDICAP)), ends[1:])[:-1]
+    handicap = np.interp(said.max(initial=0), _PLAIN_SEAM, (0, _FAINT_HANDICAP))
+    return zip(runs, np.split(said - handicap, ends[1:]), strict=False)
 
 
 def _replaced(boxes: Ints, changes: Sequence[Recutting]) -> Ints:
@@ -64,8 +72,7 @@ def _replaced(boxes: Ints, changes: Sequence[Recutting]) -> Ints:
 
 def _recuttings(fit: Fit) -> Iterator[Recutting]:
     """The best other way to cut each run, of those that could be built."""
-    runs = runs_in(fit)
-    for run, seams in zip(runs, seam_log_odds(fit, runs), strict=True):
+    for run, seams in _seam_log_odds(fit):
         now = fit.boxes[list(run.members)]
         for odds, boxes in cuttings(run, seams):
             other = Recutting(run, boxes, run.log_odds(now, seams) - odds)

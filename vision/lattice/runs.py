@@ -62,6 +62,16 @@ def runs_of(boxes: Ints, colours: Sequence[int]) -> Iterator[Run]:
                 yield run
 
 
+def joints_of(boxes: Ints, colours: Sequence[int]) -> Iterator[Run]:
+    """Where boxes of one colour meet that are in no run together: their shapes alone show that there is a seam."""
+    lows, highs = np.maximum(boxes[:, None, :3], boxes[:, :3]), np.minimum(boxes[:, None, 3:], boxes[:, 3:])
+    meeting = (boxes[:, None, 3:] == boxes[:, :3]) & ((highs > lows).sum(axis=-1, keepdims=True) == 2)
+    for a, b, axis in np.argwhere(meeting).tolist():
+        if colours[a] == colours[b] and np.delete(boxes[a] - boxes[b], [axis, axis + 3]).any():
+            step = np.eye(3, dtype=int)[axis]
+            yield Run(axis, (a, b), np.append(lows[a, b] - step, highs[a, b] + step))
+
+
 def cuttings(run: Run, seams: Floats) -> list[tuple[float, Ints]]:
     """The likeliest ways to make a run of real pieces, best first with their log odds, given those of each seam."""
     start, prices, gains = int(run.span[run.axis]), run.prices, [*seams.tolist(), 0.0]
