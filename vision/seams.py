@@ -6,6 +6,7 @@ The search cannot: whether a seam shows depends on the light on each face, so on
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ import onnxruntime
 from vision.arrays import Floats, Ints
 from vision.colour import network_odds
 from vision.evidence import session
+from vision.lattice.habits import surprise
 from vision.lattice.prior import stands_as_well
 from vision.lattice.rivals import Rival
 from vision.lattice.runs import Run, cuttings, joints_of, runs_of
@@ -52,9 +54,8 @@ def runs_in(fit: Fit) -> list[Run]:
     return list(runs_of(fit.boxes, _colours(fit)))
 
 
-def _seam_log_odds(fit: Fit) -> Iterator[tuple[Run, Floats]]:
+def _seam_log_odds(fit: Fit, colours: Sequence[int]) -> Iterator[tuple[Run, Floats]]:
     """For each place in each run, how much the photos speak for a seam."""
-    colours = _colours(fit)
     runs = list(runs_of(fit.boxes, colours))
     seen = [*runs, *joints_of(fit.boxes, colours)]
     patches = joined(side_by_side(lambda sight: patches_of(sight, fit.boxes, seen), fit.sights))
@@ -72,13 +73,18 @@ def _replaced(boxes: Ints, changes: Sequence[Recutting]) -> Ints:
 
 def _recuttings(fit: Fit) -> Iterator[Recutting]:
     """The best other way to cut each run, of those that could be built."""
-    for run, seams in _seam_log_odds(fit):
-        now = fit.boxes[list(run.members)]
+    colours = _colours(fit)
+    present_surprise = surprise(fit.boxes, colours)
+    for run, seams in _seam_log_odds(fit, colours):
+        now, rest = fit.boxes[list(run.members)], np.delete(fit.boxes, run.members, axis=0)
+        present, rest_colours = run.log_odds(now, seams) - present_surprise, np.delete(colours, run.members).tolist()
+        others = []
         for odds, boxes in cuttings(run, seams):
-            other = Recutting(run, boxes, run.log_odds(now, seams) - odds)
-            if not np.array_equal(boxes, now) and stands_as_well(_replaced(fit.boxes, [other]), fit.boxes):
-                yield other
-                break
+            if not np.array_equal(boxes, now):
+                mix = np.concatenate([rest, boxes]), rest_colours + [colours[run.members[0]]] * len(boxes)
+                others.append(Recutting(run, boxes, present - odds + surprise(*mix)))
+        others.sort(key=lambda other: other.lead)
+        yield from islice((other for other in others if stands_as_well(_replaced(fit.boxes, [other]), fit.boxes)), 1)
 
 
 def recut(fit: Fit) -> tuple[Fit, list[Recutting]]:

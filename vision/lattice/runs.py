@@ -10,9 +10,9 @@ from vision.arrays import Floats, Ints
 from vision.lattice.prior import SHAPE_COSTS
 
 Z = 2
-_KEPT = 4
-# What a piece costs in log odds: a price for each axis, and a multiple of its shape's cost to the search.
-_PRICES, _SHAPE_SHARE = (3.0, 3.0, -1.3), 2.5
+_KEPT = 6
+# For each axis, what a piece costs in log odds: a price, and a multiple of its shape's cost to the search.
+_PRICES, _SHAPE_SHARES = (2.6, 2.6, 2.3), (3.75, 3.75, 0.1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +38,7 @@ class Run:
         """Of a piece of each length, in log odds."""
         size = self.span[3:] - self.span[:3]
         costs = SHAPE_COSTS[tuple(slice(None) if axis == self.axis else size[axis] for axis in range(3))]
-        return list(_PRICES[self.axis] + _SHAPE_SHARE * costs)
+        return list(_PRICES[self.axis] + _SHAPE_SHARES[self.axis] * costs)
 
     def log_odds(self, boxes: Ints, seams: Floats) -> float:
         """Of one way to cut it, given those of each seam. The boxes are in order."""
