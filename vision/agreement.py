@@ -11,10 +11,10 @@ from itertools import combinations
 import numpy as np
 
 from referee.catalogue import COLOURS
-from vision.colour import network_odds
 from vision.lattice.misfit import labels_of, misfit
 from vision.lattice.raster import FACES
 from vision.lattice.search import Fit, explained
+from vision.swatches import network_odds
 
 _MOST_LOSS, _LOSS_SHARE = 2.8, 0.008  # a photo alone always fits a little better, the more so for a large koan
 _MOST_MISFIT_STUDS = 1.0  # added by joining photos of the mat, whose outlines are clean enough to tell a 1x1 brick

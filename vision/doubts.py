@@ -24,7 +24,7 @@ _MOST_RISK = 0.05  # the odds of all the rivals that raise no doubt, added up
 # The log odds by which a reading must lead some kinds of rival, each by itself.
 _LEAD_OVER_ONE_MORE = 1.5  # there is nearly always room for a piece that no photo shows
 _SEAM_LEAD_IN_ONE_VIEW = 4.0
-SURE_COLOUR, _SURE_NEUTRAL = 0.75, 0.9
+_SURE_COLOUR, _SURER_COLOUR = 0.75, 0.9  # the second is for neutrals, and for the bolder odds on the mat
 _NEUTRALS = {"white", "grey", "black"}  # only brightness tells them apart, and light changes that
 _ODD_AREA_STUDS, _ODD_ODDS, _ODD_ODDS_ON_MAT = 0.25, 0.25, 0.5
 _PEEPING_STUDS = 0.06  # in one view, a sliver or a stud is all that shows of a piece behind the others
@@ -106,7 +106,7 @@ def doubts_about(
         yield _rival_doubt(fit, next(rival for rival in near if rival.box == box), pieces[box])
     for box, odds in enumerate(colour_odds):
         best, second = (COLOURS[colour] for colour in np.argsort(-odds)[:2])
-        if odds.max() < (_SURE_NEUTRAL if {best, second} <= _NEUTRALS else SURE_COLOUR):
+        if odds.max() < (_SURER_COLOUR if fit.on_print or {best, second} <= _NEUTRALS else _SURE_COLOUR):
             question = f"Is the {piece_name(pieces[box])} perhaps {second}?"
             yield Doubt("colour", box, question, "Try it in brighter, whiter light.")
     if _advice(fit) == _STAND and np.min([sight.end_on for sight in fit.sights], axis=0).any():

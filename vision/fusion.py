@@ -8,12 +8,12 @@ from referee.catalogue import COLOURS
 from vision.arrays import Floats, Ints
 from vision.carving import carved, united
 from vision.clusters import CLUSTER_COST
-from vision.colour import network_odds
 from vision.lattice.alignment import alignments, seatings
 from vision.lattice.misfit import labels_of
 from vision.lattice.raster import NOTHING
 from vision.lattice.search import Fit, grown, improved, reposed, scored
 from vision.lattice.settling import is_poor, polished
+from vision.swatches import network_odds
 from vision.view import Sight
 
 _FINALISTS = 3

@@ -30,7 +30,7 @@ _UNLIKELY_LIGHT = 3e-4  # of the likeliest: leaving these out saves most of the 
 _DARK = 0.012  # below this, a channel is mostly noise
 
 
-def _features(light: Floats) -> Floats:
+def tone_features(light: Floats) -> Floats:
     """Log brightness, and two axes of chroma that do not change with it."""
     root = np.sqrt(np.minimum(light, 1) + _DARK)
     r, g, b = np.moveaxis(root / root.mean(axis=-1, keepdims=True), -1, 0)
@@ -44,7 +44,7 @@ def _palette(real: RealColours) -> tuple[Floats, Floats, Floats]:
     measured = np.reshape([colour for _, colour in real], (-1, 3)) * _PAPER
     shades = np.concatenate([_SHADES, np.maximum(measured - _GLARES[1], _GLARES[0])])
     shares = np.append(_SHADE_SHARES * (1 - _REAL_SHARE * np.isin(_NAMES, names)), [_REAL_SHARE] * len(real))
-    expected = _features(_WHITES[:, None] * (shades[:, None] + _GLARES[:, None]).reshape(-1, 3))
+    expected = tone_features(_WHITES[:, None] * (shades[:, None] + _GLARES[:, None]).reshape(-1, 3))
     return expected, np.outer(shares, _GLARE_SHARES).ravel(), np.append(_NAMES, names).repeat(len(_GLARES))
 
 
@@ -60,7 +60,7 @@ def lights_by_table(table: Floats) -> Floats:
         ((level + 0.4) / np.where(level < -0.4, 0.75, 0.5)) ** 2 + ((warmth - 0.04) / 0.13) ** 2 + (tint / 0.07) ** 2
     )
     albedo = table / _WHITES
-    _, red, yellow = _features(albedo / albedo.max(axis=1, keepdims=True)).T
+    _, red, yellow = tone_features(albedo / albedo.max(axis=1, keepdims=True)).T
     brightest = albedo.max(axis=1)
     neutral = np.exp(-0.5 * ((red / 0.02) ** 2 + (yellow / 0.03) ** 2)) * (0.25 + 3 * np.minimum(brightest, 0.7) ** 2)
     wooden = np.exp(-0.5 * (((red - 0.9 * yellow) / 0.05) ** 2)) * (yellow > 0.02) * 0.3
@@ -107,7 +107,7 @@ def measured_odds(faces: Floats, exposures: Floats, lights: Floats, priors: Floa
     likely = lights > _UNLIKELY_LIGHT * lights.max()
     lights, (expected, shares, names) = lights[likely], _palette(real)
     expected, by_name = expected[likely], np.full((len(faces), len(lights), len(COLOURS)), 1e-5)
-    for seen, exposure, odds in zip(_features(faces), exposures, by_name, strict=True):
+    for seen, exposure, odds in zip(tone_features(faces), exposures, by_name, strict=True):
         _add_likelihoods(seen, 1.0 - exposure, expected, shares, names, odds)
     # Faces of one colour repeat one another's errors, so many count for less than their number.
     votes = np.log((by_name * priors[:, None]).sum(axis=-1)) * min(1, 2 / len(faces) ** 0.7)
@@ -117,5 +117,5 @@ def measured_odds(faces: Floats, exposures: Floats, lights: Floats, priors: Floa
 
 def likeness(faces: Floats) -> Floats:
     """For each two faces in one photo, how much likelier their colours are if they have one name than if not."""
-    apart = ((_features(faces)[:, None] - _features(faces)) / np.array([0.4, 0.04, 0.04])) ** 2
+    apart = ((tone_features(faces)[:, None] - tone_features(faces)) / np.array([0.4, 0.04, 0.04])) ** 2
     return np.asarray(0.2 + 5 * _heavy_tailed(apart.sum(axis=-1)))

@@ -13,7 +13,6 @@ import numpy as np
 import onnxruntime
 
 from vision.arrays import Floats, Ints
-from vision.colour import network_odds
 from vision.evidence import session
 from vision.lattice.habits import surprise
 from vision.lattice.prior import stands_as_well
@@ -21,6 +20,7 @@ from vision.lattice.rivals import Rival
 from vision.lattice.runs import Run, cuttings, joints_of, runs_of
 from vision.lattice.search import Fit, scored
 from vision.seam_patches import joined, patches_of
+from vision.swatches import network_odds
 from vision.threads import side_by_side
 
 SEAM_WEIGHTS = Path(__file__).with_name("seams.onnx")

@@ -8,12 +8,13 @@ pytest.importorskip("torch")
 
 import torch
 
+from referee.catalogue import COLOURS
 from referee.koan import Koan, Piece
 from referee.solver.balance import stands
 from vision import channels
 from vision.evidence import MAT_WEIGHTS, Network, session
 from vision.seam_patches import joined
-from vision.training import crops, deciders, learning, seam_learning, tiebreak_learning, weighing
+from vision.training import colour_learning, crops, deciders, learning, seam_learning, tiebreak_learning, weighing
 from vision.training.convolution import Convolution
 from vision.training.export import Maps, export
 from vision.training.koans import STYLES, random_cluster, standing_cluster
@@ -126,7 +127,7 @@ def test_light_that_bounces_off_the_mat_takes_the_grey_of_its_stage():
 
 
 def test_the_seam_network_learns_from_specimens_and_is_exported_whole(tmp_path):
-    lessons = [seam_learning.lesson(specimen(Network(), Network(MAT_WEIGHTS), seed, True)) for seed in range(4)]
+    lessons = [seam_learning.lesson(specimen(Network(), Network(MAT_WEIGHTS), seed, True)[0]) for seed in range(4)]
     lesson = max(lessons, key=lambda each: each.seams.sum())
     seam_learning.export_seams(seam_learning.trained([lesson], 1200), tmp_path / "seams.onnx")
     (said,) = session(tmp_path / "seams.onnx").run(None, joined(lesson.views).inputs(len(lesson.seams)))
@@ -134,7 +135,7 @@ def test_the_seam_network_learns_from_specimens_and_is_exported_whole(tmp_path):
 
 
 def test_the_tiebreak_network_learns_to_favour_true_koans_and_is_exported_whole(tmp_path):
-    fits = (specimen(Network(), Network(MAT_WEIGHTS), seed) for seed in range(3))
+    fits = (specimen(Network(), Network(MAT_WEIGHTS), seed)[0] for seed in range(3))
     lessons = [lesson for fit in fits for lesson in tiebreak_learning.lessons_from(fit, one_view_too=True)]
     plainest = max(lessons, key=lambda lesson: np.bincount(lesson.pairs, minlength=len(lesson.leads)).min())
     tied = plainest._replace(leads=0 * plainest.leads)
@@ -143,10 +144,20 @@ def test_the_tiebreak_network_learns_to_favour_true_koans_and_is_exported_whole(
     assert said.min() > 1
 
 
-def test_one_run_writes_both_small_networks(tmp_path):
+def test_the_colour_network_learns_to_overrule_the_palette_and_is_exported_whole(tmp_path):
+    specimens = (specimen(Network(), Network(MAT_WEIGHTS), seed) for seed in range(4))
+    fit, colours = max(specimens, key=lambda each: each[0].on_print * len(set(each[1])))
+    renamed = [(colour + 1) % len(COLOURS) for colour in colours]
+    both, one = colour_learning.lessons_from(fit, renamed, one_view_too=True)
+    colour_learning.export_colours(colour_learning.trained([both], 8000), one, tmp_path / "colours.onnx")
+    (said,) = session(tmp_path / "colours.onnx").run(None, both.clues.inputs())
+    assert (both.clues.odds.argmax(axis=1).tolist(), said.argmax(axis=1).tolist()) == (colours, renamed)
+
+
+def test_one_run_writes_all_the_small_networks(tmp_path):
     deciders.write_deciders(Network(), Network(MAT_WEIGHTS), 4, tmp_path)
     inputs = {path.name: len(session(path).get_inputs()) for path in tmp_path.iterdir()}
-    assert inputs == {"seams.onnx": 3, "tiebreak.onnx": 6}
+    assert inputs == {"seams.onnx": 3, "tiebreak.onnx": 6, "mat_colour.onnx": 7}
 
 
 def test_koans_for_photos_would_not_fall_over():

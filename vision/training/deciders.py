@@ -1,4 +1,4 @@
-"""Trains the two small networks that come after the search, on the same specimens."""
+"""Trains the three small networks that come after the search, on the same specimens."""
 
 from pathlib import Path
 
@@ -6,21 +6,25 @@ from tqdm import trange
 
 from vision.differences import Differences
 from vision.evidence import Eye
+from vision.mat_colour import COLOUR_WEIGHTS
 from vision.seams import SEAM_WEIGHTS
 from vision.tiebreak import TIEBREAK_WEIGHTS
-from vision.training import seam_learning, tiebreak_learning
+from vision.training import colour_learning, seam_learning, tiebreak_learning
 from vision.training.specimens import specimen
 
 
 def write_deciders(eye: Eye, mat_eye: Eye, koans: int, folder: Path) -> None:
-    """Half the koans are cut up. Those teach only seams, as the tie-break also learns how common each koan is."""
+    """Half the koans are cut up. Those do not teach the tie-break, which also learns how common each koan is."""
     seams: list[seam_learning.Lesson] = []
     ties: list[Differences] = []
+    colourings: list[colour_learning.Lesson] = []
     for seed in trange(koans, disable=None):
-        cut_up = seed % 2 == 1
-        fit = specimen(eye, mat_eye, seed, cut_up)
+        cut_up, one_view_too = seed % 2 == 1, seed % 3 == 0
+        fit, colours = specimen(eye, mat_eye, seed, cut_up)
         if fit.sights:
             seams.append(seam_learning.lesson(fit))
-            ties += [] if cut_up else tiebreak_learning.lessons_from(fit, one_view_too=seed % 3 == 0)
+            ties += [] if cut_up else tiebreak_learning.lessons_from(fit, one_view_too)
+            colourings += colour_learning.lessons_from(fit, colours, one_view_too) if fit.on_print else []
     seam_learning.export_seams(seam_learning.trained(seams), folder / SEAM_WEIGHTS.name)
     tiebreak_learning.export_tiebreak(tiebreak_learning.trained(ties), ties[0], folder / TIEBREAK_WEIGHTS.name)
+    colour_learning.export_colours(colour_learning.trained(colourings), colourings[0], folder / COLOUR_WEIGHTS.name)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from referee.catalogue import CATALOGUE
+from referee.catalogue import CATALOGUE, COLOURS
 from referee.koan import Piece
 from vision import channels
 from vision.evidence import EVERY_WAY, UPRIGHT, Eye
@@ -33,8 +33,11 @@ def _cut_up(rng: Generator, piece: Piece) -> Sequence[Piece]:
     return ways[rng.integers(len(ways))] if ways and rng.random() < _CUT_SHARE else [piece]
 
 
-def specimen(eye: Eye, mat_eye: Eye, seed: int, cut_up: bool = False) -> Fit:
-    """A view in which nothing was seen is left out. One that is `cut_up` is small, and has many seams."""
+def specimen(eye: Eye, mat_eye: Eye, seed: int, cut_up: bool = False) -> tuple[Fit, list[int]]:
+    """With its true colours. A view in which nothing was seen is left out.
+
+    One that is `cut_up` is small, and has many seams.
+    """
     rng = np.random.default_rng([4, seed])
     sitting = random_sitting(rng, "", mat=rng.random() < _MAT_SHARE)
     pieces = sitting.clusters[0]
@@ -45,4 +48,5 @@ def specimen(eye: Eye, mat_eye: Eye, seed: int, cut_up: bool = False) -> Fit:
     pitches = pitch, 26 if sitting.mat else channels.PITCH_PX if sitting.lying else float(np.clip(pitch, 20, 26))
     eye, attitudes = mat_eye if sitting.mat else eye, EVERY_WAY if sitting.lying else UPRIGHT
     sights = (glimpse(rng, eye, scene, camera, boxes, pitches, attitudes, sitting.mat) for camera in cameras)
-    return Fit(boxes, tuple(refitted(sight, boxes, (0.3, 0.2, 0.2)) for sight in sights if sight), 0)
+    fit = Fit(boxes, tuple(refitted(sight, boxes, (0.3, 0.2, 0.2)) for sight in sights if sight), 0)
+    return fit, [COLOURS.index(piece.colour) for piece in pieces]
