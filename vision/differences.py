@@ -13,12 +13,13 @@ from referee.catalogue import PLATE
 from vision import channels
 from vision.arrays import Floats, Ints, compiled
 from vision.camera import LATTICE_STUDS
+from vision.lattice.habits import surprise
 from vision.lattice.raster import FACES, NOTHING, TOP_FACE
 from vision.lattice.search import Fit, explained
 from vision.threads import side_by_side
 from vision.view import Sight, View
 
-SEEN, DRAWN, LEADS, FACTS = 17, 13, 3, 4
+SEEN, DRAWN, LEADS, FACTS = 17, 13, 4, 4
 _MARKS = 10  # the first of the drawn planes: a change in any of them makes a difference
 _MOST_PIXELS = 300  # of one view; more are thinned out
 _SAME_CAMERA_STUDS = 0.25
@@ -46,10 +47,9 @@ class Differences(NamedTuple):
 
 
 @compiled
-def _tints(labels: Ints, tones: Floats, colours: Floats, count: int) -> tuple[Floats, Floats, Ints]:
-    """The mean tone of each face and of each box, with the ground last; and the colour of each box."""
+def _mean_tones(labels: Ints, tones: Floats, count: int) -> tuple[Floats, Floats]:
+    """Of each face and of each box, with the ground last."""
     faces, boxes = np.zeros((FACES * count + 1, 4)), np.zeros((count + 1, 4))
-    votes, names = np.zeros((count + 1, colours.shape[2])), np.zeros(count + 1, np.int64)
     for row in range(labels.shape[0]):
         for column in range(labels.shape[1]):
             label = labels[row, column]
@@ -57,24 +57,19 @@ def _tints(labels: Ints, tones: Floats, colours: Floats, count: int) -> tuple[Fl
                 tone = tones[row, column, i] if i < 3 else 1.0
                 faces[label, i] += tone
                 boxes[label >> 3, i] += tone
-            for c in range(colours.shape[2] if label != NOTHING else 0):
-                votes[label >> 3, c] += colours[row, column, c]
     for means in (faces, boxes):
         for n in range(len(means)):
             for i in range(3):
                 means[n, i] /= max(means[n, 3], 1.0)
-    for b in range(count):
-        for c in range(votes.shape[1]):
-            if votes[b, c] > votes[b, names[b]]:
-                names[b] = c
-    names[count] = -1
-    return faces, boxes, names
+    return faces, boxes
 
 
 @compiled
-def _draw(labels: Ints, boxes: Ints, tones: Floats, colours: Floats, gains: Floats, planes: Floats) -> None:
-    """Fills all the planes (row, column, DRAWN) but the studs'."""
-    face_tones, box_tones, names = _tints(labels, tones, colours, len(boxes))
+def _draw(
+    labels: Ints, boxes: Ints, names: Ints, tones: Floats, colours: Floats, gains: Floats, planes: Floats
+) -> None:
+    """Fills all the planes (row, column, DRAWN) but the studs'. `names` are the boxes' colours, and the ground's."""
+    face_tones, box_tones = _mean_tones(labels, tones, len(boxes))
     for row in range(len(labels) - 1):
         for column in range(labels.shape[1] - 1):
             label, here = labels[row, column], planes[row, column]
@@ -92,6 +87,16 @@ def _draw(labels: Ints, boxes: Ints, tones: Floats, colours: Floats, gains: Floa
                     alike = names[box] == names[other >> 3]
                     kind = 4 if not alike else 5 if box == other >> 3 else 6 if face == other & 7 else 7
                     here[kind] = planes[r, c, kind] = 1
+
+
+@compiled
+def _keep_differing(one: Floats, other: Floats, kept: Ints) -> None:
+    for row in range(kept.shape[0]):
+        for column in range(kept.shape[1]):
+            change = 0.0
+            for plane in range(_MARKS):
+                change = max(change, abs(one[row, column, plane] - other[row, column, plane]))
+            kept[row, column] &= change > 0.3
 
 
 class _Backdrop:
@@ -125,19 +130,18 @@ class _Backdrop:
         ]
         self._seen = np.stack(planes, axis=-1)
 
-    def _drawn(self, sight: Sight, boxes: Ints) -> Floats:
-        canvas, planes = sight.canvas(boxes), np.zeros((*self._view.own.shape, DRAWN), np.float32)
+    def drawn(self, sight: Sight, fit: Fit) -> Floats:
+        canvas, planes = sight.canvas(fit.boxes), np.zeros((*self._view.own.shape, DRAWN), np.float32)
         gains = sight.gains.face * np.float32(self._view.pitch**2)
-        _draw(canvas.labels, boxes, self._tones, self._colours, gains, planes)
+        _draw(canvas.labels, fit.boxes, np.array([*fit.colours, NOTHING]), self._tones, self._colours, gains, planes)
         for column, row in canvas.studs[:, :2].astype(int).tolist():
             planes[max(0, row - 1) : row + 2, max(0, column - 1) : column + 2, 8] = 1
         return planes
 
-    def differences(self, ours: tuple[Sight, Ints], theirs: tuple[Sight, Ints]) -> tuple[Floats, ...]:
-        """`seen`, `ours`, `theirs` and `areas`."""
-        one, other = self._drawn(*ours), self._drawn(*theirs)
-        change = np.abs(one[..., :_MARKS] - other[..., :_MARKS]).max(axis=2)
-        differs = ((change > 0.3) & self._view.heeded).astype(np.uint8)
+    def differences(self, one: Floats, other: Floats) -> tuple[Floats, ...]:
+        """`seen`, `ours`, `theirs` and `areas`, from two drawings."""
+        differs = self._view.heeded.astype(np.uint8)
+        _keep_differing(one, other, differs)
         every = int(differs.sum()) // _MOST_PIXELS + 1
         spots = tuple(np.argwhere(differs)[::every].T)
         seen = np.column_stack([self._seen[spots], cv2.blur(differs.astype(np.float32), (5, 5))[spots]])
@@ -161,16 +165,22 @@ def _in_one_view(fits: Sequence[Fit], view: int) -> tuple[list[tuple[Floats, ...
     """The pixels of each pair that the first fit makes with another; and how unclear the view is."""
     fit, *others = fits
     backdrop, parts = _Backdrop(fit.sights[view].view), []
+    as_it_is = backdrop.drawn(fit.sights[view], fit)
     for number, other in enumerate(others):
         ours, theirs = _with_one_camera(fit.sights[view], other.sights[view], fit.boxes)
-        pixels = backdrop.differences((ours, fit.boxes), (theirs, other.boxes))
+        drawing = as_it_is if ours is fit.sights[view] else backdrop.drawn(ours, fit)
+        pixels = backdrop.differences(drawing, backdrop.drawn(theirs, other))
         parts.append((*pixels, np.full(len(pixels[0]), number)))
     return parts, backdrop.unclear
 
 
+def _merits(fit: Fit) -> Floats:
+    return np.array([fit.score, explained(fit), len(fit.boxes), surprise(fit.boxes, fit.colours)])
+
+
 def differences(fit: Fit, others: Sequence[Fit]) -> Differences:
+    ours, *theirs = map(_merits, (fit, *others))
     by_view, unclear = zip(*side_by_side(partial(_in_one_view, [fit, *others]), range(len(fit.sights))), strict=True)
-    ours, *theirs = (np.array([each.score, explained(each), len(each.boxes)]) for each in (fit, *others))
     area = np.mean([sight.view.own.sum() / sight.view.pitch**2 for sight in fit.sights])
     facts = [len(fit.sights) > 1, fit.on_print, np.log(area) - 3, np.log(np.mean(unclear) + 0.01)]
     pixels = map(np.concatenate, zip(*chain(*by_view), strict=True))

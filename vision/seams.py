@@ -20,7 +20,6 @@ from vision.lattice.rivals import Rival
 from vision.lattice.runs import Run, cuttings, joints_of, runs_of
 from vision.lattice.search import Fit, scored
 from vision.seam_patches import joined, patches_of
-from vision.swatches import network_odds
 from vision.threads import side_by_side
 
 SEAM_WEIGHTS = Path(__file__).with_name("seams.onnx")
@@ -46,18 +45,14 @@ def _network() -> onnxruntime.InferenceSession:
     return session(SEAM_WEIGHTS)
 
 
-def _colours(fit: Fit) -> list[int]:
-    return list(network_odds(fit).argmax(axis=1).tolist())
-
-
 def runs_in(fit: Fit) -> list[Run]:
-    return list(runs_of(fit.boxes, _colours(fit)))
+    return list(runs_of(fit.boxes, fit.colours))
 
 
-def _seam_log_odds(fit: Fit, colours: Sequence[int]) -> Iterator[tuple[Run, Floats]]:
+def _seam_log_odds(fit: Fit) -> Iterator[tuple[Run, Floats]]:
     """For each place in each run, how much the photos speak for a seam."""
-    runs = list(runs_of(fit.boxes, colours))
-    seen = [*runs, *joints_of(fit.boxes, colours)]
+    runs = runs_in(fit)
+    seen = [*runs, *joints_of(fit.boxes, fit.colours)]
     patches = joined(side_by_side(lambda sight: patches_of(sight, fit.boxes, seen), fit.sights))
     ends = np.cumsum([0, *(len(run.places) for run in seen)])
     said = _network().run(None, patches.inputs(ends[-1]))[0] if len(patches.lines) else np.zeros(ends[-1])
@@ -73,9 +68,8 @@ def _replaced(boxes: Ints, changes: Sequence[Recutting]) -> Ints:
 
 def _recuttings(fit: Fit) -> Iterator[Recutting]:
     """The best other way to cut each run, of those that could be built."""
-    colours = _colours(fit)
-    present_surprise = surprise(fit.boxes, colours)
-    for run, seams in _seam_log_odds(fit, colours):
+    colours, present_surprise = fit.colours, surprise(fit.boxes, fit.colours)
+    for run, seams in _seam_log_odds(fit):
         now, rest = fit.boxes[list(run.members)], np.delete(fit.boxes, run.members, axis=0)
         present, rest_colours = run.log_odds(now, seams) - present_surprise, np.delete(colours, run.members).tolist()
         others = []

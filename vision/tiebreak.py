@@ -63,15 +63,19 @@ def _judged(fit: Fit, near: Sequence[Rival]) -> list[Rival]:
 
 
 def decided(fit: Fit, runners_up: Sequence[Fit] = ()) -> Decision:
-    """Moves on from the search's best fit for as long as a rival, or another way to cut a run, is likelier."""
+    """Moves on from the search's best fit for as long as a rival, or another way to cut a run, is likelier.
+
+    Where each fit loses to another, the one that loses least stands.
+    """
+    beaten: list[Decision] = []
     tried: set[object] = set()
-    for rounds_left in reversed(range(_ROUNDS)):
+    while len(beaten) < _ROUNDS and fit.key not in tried:
         tried.add(fit.key)
         fit, recuttings = recut(fit)
         judged = _judged(fit, contenders(fit, [other.run for other in recuttings], runners_up))
         tried.add(fit.key)
-        is_beaten = judged and -judged[0].margin > _LEAD_IN_ONE_VIEW * (len(fit.sights) == 1)
-        if not (rounds_left and is_beaten) or judged[0].fit.key in tried:
-            break
+        if not judged or -judged[0].margin <= _LEAD_IN_ONE_VIEW * (len(fit.sights) == 1):
+            return Decision(fit, judged, recuttings)
+        beaten.append(Decision(fit, judged, recuttings))
         fit, runners_up = judged[0].fit, (fit, *runners_up)
-    return Decision(fit, judged, recuttings)
+    return max(beaten, key=lambda decision: decision.rivals[0].margin)

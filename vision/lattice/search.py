@@ -46,6 +46,12 @@ class Fit:
         """Whether the printed mat is in every view."""
         return all(sight.view.on_print for sight in self.sights)
 
+    @cached_property
+    def colours(self) -> list[int]:
+        """The one that suits each box best by the search's own score. `colour_odds` has the last word."""
+        tallies = np.sum([sight.canvas(self.boxes).tallies for sight in self.sights], axis=0)
+        return list(tallies[:, :-1].argmax(axis=1).tolist())
+
 
 def as_piece(box: Sequence[int], colour: str = "") -> Piece:
     x0, y0, z0, x1, y1, z1 = box
