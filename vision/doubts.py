@@ -11,7 +11,7 @@ from referee.koan import Piece
 from vision import channels
 from vision.arrays import Floats
 from vision.lattice.edits import sliced
-from vision.lattice.misfit import labels_of, peeping_studs
+from vision.lattice.misfit import Misfit, labels_of, peeping_studs
 from vision.lattice.raster import FACES
 from vision.lattice.rivals import Rival
 from vision.lattice.search import Fit, as_piece
@@ -23,6 +23,7 @@ from vision.view import Sight
 _MOST_RISK = 0.05  # the odds of all the rivals that raise no doubt, added up
 # The log odds by which a reading must lead some kinds of rival, each by itself.
 _LEAD_OVER_ONE_MORE = 1.5  # there is nearly always room for a piece that no photo shows
+_LEAD_IF_UNCOVERED, _UNCOVERED_STUDS = 3.5, 0.1  # but a plate at the foot may show as no more than a sliver
 _SEAM_LEAD_IN_ONE_VIEW = 4.0
 _SURE_COLOUR, _SURER_COLOUR = 0.75, 0.9  # the second is for neutrals, and for the bolder odds on the mat
 _NEUTRALS = {"white", "grey", "black"}  # only brightness tells them apart, and light changes that
@@ -76,8 +77,7 @@ def _odd_part_doubts(fit: Fit) -> Iterator[Doubt]:
             yield Doubt("odd part", _box_under(fit, sight, odd), "Is there a part that is no plain brick?", advice)
 
 
-def _leftover_doubts(fit: Fit, neighbours: Sequence[Fit]) -> Iterator[Doubt]:
-    lefts = leftovers(fit, neighbours)
+def _leftover_doubts(fit: Fit, lefts: Sequence[Misfit]) -> Iterator[Doubt]:
     excess = excesses(fit, lefts)
     if excess.mean() > 1:
         for worst in np.flatnonzero(excess > 1):
@@ -87,13 +87,15 @@ def _leftover_doubts(fit: Fit, neighbours: Sequence[Fit]) -> Iterator[Doubt]:
         yield Doubt("unexplained", None, "Is there another piece behind these?", _advice(fit))
 
 
-def _near_rivals(decision: Decision) -> list[Rival]:
+def _near_rivals(decision: Decision, lefts: Sequence[Misfit]) -> list[Rival]:
     """Several long shots together are as risky as one close rival."""
     fit, recuttings = decision.fit, [other.as_rival(decision.fit) for other in decision.recuttings]
     changes = [rival for rival in decision.rivals if not fit.key < rival.fit.key] + recuttings
     changes.sort(key=lambda rival: -rival.margin)
     near = list(compress(changes, np.cumsum(np.exp([-rival.margin for rival in changes])) > _MOST_RISK))[::-1]
-    near += [rival for rival in decision.rivals if fit.key < rival.fit.key and rival.margin < _LEAD_OVER_ONE_MORE]
+    is_covered = all(left.uncovered.sum() < _UNCOVERED_STUDS * left.pitch**2 for left in lefts)
+    least_lead = _LEAD_OVER_ONE_MORE if is_covered else _LEAD_IF_UNCOVERED
+    near += [rival for rival in decision.rivals if fit.key < rival.fit.key and rival.margin < least_lead]
     return near + [rival for rival in recuttings if len(fit.sights) == 1 and rival.margin < _SEAM_LEAD_IN_ONE_VIEW]
 
 
@@ -101,7 +103,8 @@ def doubts_about(
     decision: Decision, pieces: Sequence[Piece], colour_odds: Floats, neighbours: Sequence[Fit] = ()
 ) -> Iterator[Doubt]:
     """Each doubt's `piece` is a box of the decision's fit. `neighbours` are the koan's other clusters."""
-    fit, near = decision.fit, _near_rivals(decision)
+    fit, lefts = decision.fit, leftovers(decision.fit, neighbours)
+    near = _near_rivals(decision, lefts)
     for box in dict.fromkeys(rival.box for rival in near):
         yield _rival_doubt(fit, next(rival for rival in near if rival.box == box), pieces[box])
     for box, odds in enumerate(colour_odds):
@@ -114,4 +117,4 @@ def doubts_about(
     yield from _odd_part_doubts(fit)
     if all(sight.view.evidence.at_frame(sight.view.own) for sight in fit.sights):
         yield Doubt("cut off", None, "Does the koan go on outside the picture?", "Step back, so that all of it shows.")
-    yield from _leftover_doubts(fit, neighbours)
+    yield from _leftover_doubts(fit, lefts)
