@@ -1,4 +1,4 @@
-from referee.describe import piece_list, summary
+from referee.describe import piece_list, summary, with_article
 from referee.graph import Contact, graph_of
 from referee.koan import Koan, Piece
 from referee.text_art import side_view
@@ -62,3 +62,11 @@ def test_the_side_view_shows_each_cluster_from_its_long_side():
 def test_a_partly_hidden_piece_is_labelled_where_it_shows():
     koan = Koan((Piece("red", 0, 1, 0, 4, 1, 3), Piece("tan", 0, 0, 0, 2, 1, 3)))
     assert side_view(koan).splitlines()[2] == "|2 tan ||1 red |"
+
+
+def test_a_colour_takes_its_own_article():
+    assert list(map(with_article, ["azure 1x2", "orange 2x2", "yellow 2x4"])) == [
+        "an azure 1x2",
+        "an orange 2x2",
+        "a yellow 2x4",
+    ]

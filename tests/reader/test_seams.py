@@ -5,8 +5,9 @@ pytest.importorskip("skimage")
 
 from referee.koan import Piece
 from vision.evidence import UPRIGHT, Network
+from vision.lattice.habits import surprise
 from vision.lattice.prior import SHAPE_COSTS, stands_as_well, subtract_costs
-from vision.lattice.runs import Z, cuttings, runs_of
+from vision.lattice.runs import Z, cuttings, joints_of, runs_of
 from vision.lattice.search import scored
 from vision.seams import recut
 from vision.training.glimpses import glimpse
@@ -43,6 +44,32 @@ def test_a_run_is_cut_into_real_pieces_where_its_seams_are(axis, seams, expected
     assert best.tolist() == expected
     assert odds == pytest.approx(run.log_odds(best, np.array(seams)))
     assert all(other < odds and run.is_tiled_by(boxes) for other, boxes in others)
+
+
+def test_a_joint_is_where_pieces_of_one_colour_meet_that_make_no_run():
+    boxes = np.array([*HALVES, [1, 0, 3, 2, 2, 6], [2, 0, 3, 3, 2, 6]])
+    (joint,) = joints_of(boxes, [0, 0, 0, 1])
+    assert (joint.axis, joint.members, list(joint.places)) == (Z, (0, 2), [3])
+
+
+@pytest.mark.parametrize(
+    ("cut", "like", "unlike"),
+    [
+        (PLATES, (0, [4, 2, 1]), (0, [4, 2, 3])),
+        (HALVES, (0, [2, 2, 3]), (0, [3, 2, 3])),
+        (HALVES, (0, [3, 2, 3]), (1, [3, 2, 3])),
+    ],
+    ids=["height", "footprint", "colour"],
+)
+def test_a_cut_is_likelier_if_the_other_pieces_are_like_its_parts(cut, like, unlike):
+    def against_the_cut(colour, size):
+        in_parts, whole = (
+            surprise(np.array([*boxes, *[[0, 0, 0, *size]] * 3]), [0] * len(boxes) + [colour] * 3)
+            for boxes in (cut, BRICK)
+        )
+        return in_parts - whole
+
+    assert against_the_cut(*like) < against_the_cut(*unlike) - 0.5
 
 
 def test_a_cut_that_leaves_a_piece_afloat_cannot_be_built():

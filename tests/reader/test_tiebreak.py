@@ -6,6 +6,7 @@ pytest.importorskip("skimage")
 from referee.koan import Piece
 from vision.differences import differences
 from vision.evidence import MAT_WEIGHTS, UPRIGHT, Network, session
+from vision.lattice.rivals import Rival
 from vision.lattice.search import scored
 from vision.tiebreak import TIEBREAK_WEIGHTS, decided
 from vision.training.glimpses import glimpse
@@ -50,6 +51,15 @@ def test_a_fit_gives_way_to_a_likelier_rival(sights):
     decision = decided(scored(sights, boxes_of([PLATE._replace(dx=3), BRICK])))
     assert sorted(decision.fit.boxes.tolist()) == boxes_of([PLATE, BRICK]).tolist()
     assert min(rival.margin for rival in decision.rivals) > 0
+
+
+def test_where_each_fit_loses_to_the_next_the_one_that_loses_least_stands(sights, monkeypatch):
+    fits = [scored(sights, boxes_of([PLATE._replace(dx=length), BRICK])) for length in (2, 3, 4)]
+    losses = {
+        fit.key: [Rival(0, lead, fits[n - 1])] for n, (fit, lead) in enumerate(zip(fits, (-3, -4, -1), strict=True))
+    }
+    monkeypatch.setattr("vision.tiebreak._judged", lambda fit, near: losses[fit.key])
+    assert decided(fits[0]).fit.key == fits[2].key
 
 
 def test_a_second_photo_from_the_same_side_lengthens_no_odds(sights):

@@ -1,0 +1,55 @@
+"""What one of two views may leave unexplained."""
+
+import numpy as np
+import pytest
+
+pytest.importorskip("skimage")
+
+from referee.koan import Koan, Piece
+from vision.training.portraits import Sitting, photos
+from vision.training.staging import Stage, looking_at, on_mat
+
+STEP = [Piece("yellow", 0, 0, 0, 4, 2, 3), Piece("blue", 0, 0, 3, 2, 2, 3)]
+POST = [Piece("red", 0, 0, 3 * level, 1, 1, 3) for level in range(2)]
+
+
+def both_sides(stage, last_at=None):
+    """The first camera looks along +y. `last_at` moves the middle of the last thing that was added."""
+    if last_at:
+        last = stage.groups[-1]
+        last["origin"][:2] = last_at - last["turn"][:2, :2] @ (last["low"] + last["high"])[:2] / 2
+    scene = on_mat(stage.rng, stage.scene(bare_table=True), 8)
+    finish = scene.finish._replace(seam_depth=1.0, level_seams=0.9, gap=0.018)
+    scene = scene._replace(table=scene.table._replace(heading=0.0), finish=finish)
+    cameras = [looking_at(np.zeros(3), 38, bearing, 28, 0, 1100, np.array([576, 324])) for bearing in (0, 180)]
+    return photos(stage.rng, Sitting("", [], mat=True), (scene, cameras))
+
+
+@pytest.fixture
+def stage():
+    stage = Stage(np.random.default_rng(2))
+    stage.add_cluster(STEP, heading=20)
+    return stage
+
+
+def test_a_stone_in_front_of_a_piece_leaves_nothing_unexplained(reader, stage):
+    stage.add_stone()
+    reading = reader.read(both_sides(stage, (0.5, -2.3)))
+    assert reading.koan.same_as(Koan(tuple(STEP)))
+    assert "unexplained" not in {doubt.kind for doubt in reading.doubts}
+
+
+def test_a_cluster_in_front_of_another_raises_no_doubt(reader, stage):
+    stage.add_cluster(POST, heading=55)
+    reading = reader.read(both_sides(stage, (1.2, -4.2)))
+    assert (reading.doubts, reading.koan.same_as(Koan.of_clusters([STEP, POST]))) == ((), True)
+
+
+@pytest.mark.parametrize(("cropped", "is_doubted"), [(1, False), (2, True)])
+def test_a_koan_is_cut_off_only_if_no_photo_shows_it_whole(reader, stage, cropped, is_doubted):
+    views = both_sides(stage)
+    for number in range(cropped):
+        top = min(y for o in reader.read([views[number]]).outlines for _, y in o.points)
+        margin = round(top * len(views[number])) + 6
+        views[number] = np.ascontiguousarray(views[number][margin:])
+    assert ("cut off" in {doubt.kind for doubt in reader.read(views).doubts}) is is_doubted
