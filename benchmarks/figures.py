@@ -18,10 +18,10 @@ from grading import Json, doubts_a_wrong_piece, is_right, shows_koan
 from scipy.stats import binomtest
 
 _HERE = Path(__file__).parent
-# Nothing was trained on these seeds.
+# Nothing was trained or tuned on these seeds.
 _FRESH = {
-    "mat": ("render_koans", "--mat", "--count", "300", "--seed", "13"),
-    "path-traced": ("path_traced", "--count", "110", "--seed", "3"),
+    "mat": ("render_koans", "--mat", "--count", "300", "--seed", "14"),
+    "path-traced": ("path_traced", "--count", "110", "--seed", "4"),
     "table": ("render_koans", "--count", "150", "--seed", "12"),
 }
 _OTHERS = ("commands", "pages", "long_round", "tables", "years", "evening", "fuzz_api", "fuzz_files")
