@@ -10,7 +10,7 @@ from kiosk.rig.upkeep import Upkeep
 from kiosk.web.venue import CAMERA_TABLE, Venue
 from vision.watching import STILL_SECONDS, Watcher
 
-_IDLE_SECONDS = 0.2
+_IDLE_SECONDS, _BUSY_SECONDS = 0.2, STILL_SECONDS / 2
 _SURVEY_SECONDS = 10.0
 _log = logging.getLogger(__name__)
 
@@ -56,7 +56,7 @@ class Lookout:
         if not (self._hands_free and self._watcher.stirring) or self._camera.latest() is None:
             await asyncio.sleep(_IDLE_SECONDS)
             return self._camera.latest()
-        await asyncio.sleep(self._seen_at + STILL_SECONDS - asyncio.get_running_loop().time())
+        await asyncio.sleep(self._seen_at + _BUSY_SECONDS - asyncio.get_running_loop().time())
         try:
             return await asyncio.to_thread(self._camera.capture, 1.0)
         except CameraError:
