@@ -27,7 +27,7 @@ _LEAD_IF_UNCOVERED, _UNCOVERED_STUDS = 3.5, 0.1  # but a plate at the foot may s
 _SEAM_LEAD_IN_ONE_VIEW = 4.0
 _SURE_COLOUR, _SURER_COLOUR = 0.75, 0.9  # the second is for neutrals, and for the bolder odds on the mat
 _NEUTRALS = {"white", "grey", "black"}  # only brightness tells them apart, and light changes that
-_ODD_AREA_STUDS, _ODD_ODDS, _ODD_ODDS_ON_MAT = 0.25, 0.25, 0.5
+_ODD_AREA_STUDS, _ODD_BAR, _ODD_BAR_ON_MAT = 0.25, 0.25, 0.5
 _PEEPING_STUDS = 0.06  # in one view, a sliver or a stud is all that shows of a piece behind the others
 _SIDE_ON = 0.2  # the sine of the camera's elevation, below which depth hardly shows
 
@@ -69,7 +69,7 @@ def _box_under(fit: Fit, sight: Sight, heat: Floats) -> int | None:
 
 
 def _odd_part_doubts(fit: Fit) -> Iterator[Doubt]:
-    least = _ODD_ODDS_ON_MAT if fit.on_print and len(fit.sights) > 1 else _ODD_ODDS
+    least = _ODD_BAR_ON_MAT if fit.on_print and len(fit.sights) > 1 else _ODD_BAR
     for sight in fit.sights:
         odd = sight.view.evidence.maps[channels.ODD_PART] * sight.view.own
         if odd[odd > least].sum() > _ODD_AREA_STUDS * sight.view.pitch**2:

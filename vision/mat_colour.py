@@ -11,10 +11,12 @@ from vision.arrays import Floats, Ints
 from vision.evidence import session
 from vision.lattice.raster import FACES, TOP_FACE
 from vision.lighting import tone_features
+from vision.on_mat import USUAL_PAPER
 from vision.swatches import Swatches, ground_pixels, paper_by, shades_of
 
 COLOUR_WEIGHTS = Path(__file__).with_name("mat_colour.onnx")
-FACTS = 23
+FACTS, _MIDDLING = 23, slice(3, 6)  # where a face's middling tone is among them
+_FACE_VIVIDNESS, _STAGE_VIVIDNESS = 4, 12  # these bring each hue's spread near 1
 _PALETTES_SAY = 0.35  # the network alone trusts the habits of its own renderer too far
 _FOOT_PERCENTILE = 60  # of a cluster's rows: what lies round it from there down is the stage
 
@@ -33,7 +35,11 @@ class Clues(NamedTuple):
     def inputs(self) -> dict[str, Floats]:
         """For the colour network."""
         owners = self.pieces == np.arange(len(self.said))[:, None]
-        members, lit_alike, tones = owners * self.weights, self.lights[:, None] == self.lights, self.facts[:, 3:6].T
+        members, lit_alike, tones = (
+            owners * self.weights,
+            self.lights[:, None] == self.lights,
+            self.facts[:, _MIDDLING].T,
+        )
         # For each two pieces: how many of their faces share a light, and how those differ in each part of their tone.
         shared = members @ lit_alike @ members.T
         steps = members @ (np.abs(tones[:, None] - tones[..., None]) * lit_alike) @ members.T / (shared + 1e-3)
@@ -61,11 +67,12 @@ def clues_in(cluster: Swatches, odds: Floats) -> Clues:
     for number, (sight, faces) in enumerate(zip(cluster.fit.sights, cluster.faces, strict=True)):
         view = sight.view
         assert view.mat is not None
-        paper, foot = paper_by(view.mat, [view]) / 0.6, np.percentile(np.nonzero(view.own)[0], _FOOT_PERCENTILE)
-        stage = _tones(shades_of(ground_pixels(view, int(foot))) / paper, 12)
+        paper, foot = paper_by(view.mat, [view]) / USUAL_PAPER, np.percentile(np.nonzero(view.own)[0], _FOOT_PERCENTILE)
+        stage = _tones(shades_of(ground_pixels(view, int(foot))) / paper, _STAGE_VIVIDNESS)
         for face in faces:
             pose = face.side == TOP_FACE, np.log(face.area_studs + 0.02) / 2, face.facing, face.is_plate
-            facts.append([*_tones(face.shades / paper, 4), *stage, *pose, boxes[face.piece, 2] == boxes[:, 2].min()])
+            is_lowest = boxes[face.piece, 2] == boxes[:, 2].min()
+            facts.append([*_tones(face.shades / paper, _FACE_VIVIDNESS), *stage, *pose, is_lowest])
             rest.append((face.trust**0.5, face.piece, FACES * number + face.side))
     weights, pieces, lights = np.reshape(rest, (-1, 3)).T
     opinions = np.log(cluster.said + 1e-4), np.log(odds + 1e-5)

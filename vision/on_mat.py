@@ -9,7 +9,7 @@ from vision.arrays import Floats, Mask, Picture
 from vision.camera import STUD_MM
 from vision.evidence import Evidence, Window
 
-_USUAL_PAPER = 0.6
+USUAL_PAPER = 0.6
 _USUAL_INK, _MOST_VEIL = 0.065, 0.15  # of the paper
 _TOE = 0.3  # of what is darker than the veil, so much is kept
 _LEVELS = np.arange(256)
@@ -21,7 +21,7 @@ _SPECK_LEVELS, _SPECK_STUDS, _BORDER_MM = 14, (0.5, 8.0), 3.0
 
 
 def _gains(paper: Floats) -> Floats:
-    return np.asarray(_USUAL_PAPER / (paper + 1e-3))
+    return np.asarray(USUAL_PAPER / (paper + 1e-3))
 
 
 def unveiled(light: Floats, veil: float) -> Floats:
@@ -31,15 +31,15 @@ def unveiled(light: Floats, veil: float) -> Floats:
 
 def in_usual_light(photo: Picture, paper: Floats, veil: float = 0) -> Picture:
     """The photo with that linear RGB of bare paper brought to one neutral level, which leaves room for glints."""
-    shares = np.outer(_gains(paper), LINEAR) / _USUAL_PAPER
-    curves = np.interp(_USUAL_PAPER * unveiled(shares, veil), LINEAR, _LEVELS)
+    shares = np.outer(_gains(paper), LINEAR) / USUAL_PAPER
+    curves = np.interp(USUAL_PAPER * unveiled(shares, veil), LINEAR, _LEVELS)
     return cv2.LUT(photo, np.rint(curves.T[None]).astype(np.uint8, order="C"))
 
 
 def _paper(mat: MatView) -> Floats:
     """A bare table's photos are not dimmed: only the mat's network knows burnt-out white when it is made grey."""
     paper = mat.white_at(np.zeros(2))
-    return paper if mat.is_printed else paper * min(1, _USUAL_PAPER / (paper.min() + 1e-3))
+    return paper if mat.is_printed else paper * min(1, USUAL_PAPER / (paper.min() + 1e-3))
 
 
 def veil_in(photo: Picture, mat: MatView) -> float:

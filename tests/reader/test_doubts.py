@@ -1,4 +1,4 @@
-"""What one of two views may leave unexplained."""
+"""What a second view excuses in the first."""
 
 import numpy as np
 import pytest

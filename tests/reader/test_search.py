@@ -1,5 +1,7 @@
 """The search alone, on perfect evidence from the renderer."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -8,8 +10,10 @@ pytest.importorskip("skimage")
 from referee.koan import Koan, Piece
 from vision.clusters import clusters_in
 from vision.finding import find_blobs
-from vision.fusion import fused
-from vision.lattice.search import as_piece
+from vision.fusion import _matched, fused
+from vision.lattice.misfit import labels_of
+from vision.lattice.raster import FACES
+from vision.lattice.search import as_piece, scored
 from vision.training.oracle import Oracle
 from vision.training.portraits import Sitting, staged
 
@@ -39,3 +43,12 @@ def test_two_views_give_the_koan(name, seed):
         clusters, _ = fused(clusters, [fit for blob in blobs for fit in clusters_in(oracle, blob)])
     found = Koan.of_clusters([as_piece(box, "red") for box in best.boxes.tolist()] for best, *_ in clusters)
     assert found.same_as(Koan.of_clusters(KOANS[name]))
+
+
+def test_views_agree_if_what_one_took_for_a_further_cluster_is_part_of_their_joint_reading():
+    oracle = Oracle(*staged(np.random.default_rng(0), Sitting("", KOANS["crosswise"], posed=True)))
+    (first,), (second,) = (clusters_in(oracle, *find_blobs(oracle, photo)[0]) for photo in oracle.photos)
+    (sight,), top = second.sights, second.boxes[:, 5].argmax()
+    alone = sight.view.changed(own=labels_of(sight, second.boxes) // FACES == top)
+    ((best, *_),), agree = _matched([[first]], [second, scored([replace(sight, view=alone)], second.boxes[[top]])])
+    assert (len(best.boxes), agree) == (3, True)
