@@ -80,7 +80,7 @@ def _odd_part_doubts(fit: Fit) -> Iterator[Doubt]:
 def _leftover_doubts(fit: Fit, lefts: Sequence[Misfit]) -> Iterator[Doubt]:
     excess = excesses(fit, lefts)
     if excess.mean() > 1:
-        for worst in np.flatnonzero(excess > 1):
+        for worst in np.flatnonzero(excess > 1).tolist():
             box = _box_under(fit, fit.sights[worst], lefts[worst].where)
             yield Doubt("unexplained", box, "Is there more here than the pieces drawn?", _advice(fit))
     elif len(lefts) == 1 and (lefts[0].strays.any() or peeping_studs(fit.sights[0], fit.boxes) > _PEEPING_STUDS):
