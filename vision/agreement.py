@@ -14,7 +14,7 @@ from referee.catalogue import COLOURS
 from vision.lattice.misfit import labels_of, misfit
 from vision.lattice.raster import FACES
 from vision.lattice.search import Fit, explained
-from vision.swatches import network_odds
+from vision.swatches import network_odds, normalised
 
 _MOST_LOSS, _LOSS_SHARE = 2.8, 0.008  # a photo alone always fits a little better, the more so for a large koan
 _MOST_MISFIT_STUDS = 1.0  # added by joining photos of the mat, whose outlines are clean enough to tell a 1x1 brick
@@ -28,7 +28,7 @@ def _changes_colour(fit: Fit, colours: Collection[str]) -> bool:
         odds = network_odds(replace(fit, sights=(sight,))) * [colour in colours for colour in COLOURS]
         owners = labels_of(sight, fit.boxes)[sight.view.own] // FACES + 1
         shown = np.bincount(owners, minlength=len(odds) + 1)[1:] > _PLAIN_STUDS * sight.view.pitch**2
-        opinions.append(np.where(shown[:, None], odds / odds.sum(axis=1, keepdims=True), 1))
+        opinions.append(np.where(shown[:, None], normalised(odds), 1))
     return any(((one * other).sum(axis=1) < _SAME_COLOUR).any() for one, other in combinations(opinions, 2))
 
 

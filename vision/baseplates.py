@@ -7,7 +7,7 @@ import numpy as np
 
 from referee.catalogue import CATALOGUE, PLATE
 from vision import channels
-from vision.arrays import Mask
+from vision.arrays import Mask, widened
 from vision.evidence import Evidence
 from vision.lattice.misfit import drawn_edges, labels_of
 from vision.lattice.raster import FACES, NOTHING
@@ -42,6 +42,6 @@ def as_table(evidence: Evidence, where: Mask) -> Evidence:
     maps = evidence.maps.copy()
     maps[channels.SURFACE, where] = 0
     maps[channels.BACKGROUND, where] = 1
-    standing = cv2.dilate((maps[channels.BACKGROUND] < 0.5).astype(np.uint8), _SQUARE, iterations=2) > 0
+    standing = widened(maps[channels.BACKGROUND] < 0.5, 2)
     maps[channels.MARKS] *= standing
     return replace(evidence, maps=maps)

@@ -1,7 +1,7 @@
 """Runs the network on a part of a photo."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Protocol
 
@@ -97,6 +97,9 @@ def session(weights: Path) -> onnxruntime.InferenceSession:
     options.intra_op_num_threads = threads.CORES
     options.add_session_config_entry("session.force_spinning_stop", "1")  # or idle threads starve the search
     return onnxruntime.InferenceSession(weights.read_bytes(), options, ["CPUExecutionProvider"])
+
+
+kept_session = cache(session)  # for the small networks, which all readers share
 
 
 class Network:

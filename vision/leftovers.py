@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from vision.arrays import Floats, Mask
-from vision.lattice.misfit import Misfit, drawn_edges, labels_of, misfit, widened
+from vision.arrays import Floats, Mask, widened
+from vision.lattice.misfit import Misfit, drawn_edges, labels_of, misfit
 from vision.lattice.raster import FACES, NOTHING
 from vision.lattice.search import Fit
 from vision.view import Sight

@@ -1,14 +1,12 @@
 """A small network has the last word on colours on the mat, where it can set each face against paper and stage."""
 
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import onnxruntime
 
 from vision.arrays import Floats, Ints
-from vision.evidence import session
+from vision.evidence import kept_session
 from vision.lattice.raster import FACES, TOP_FACE
 from vision.lighting import tone_features
 from vision.on_mat import USUAL_PAPER
@@ -16,7 +14,7 @@ from vision.swatches import Swatches, ground_pixels, paper_by, shades_of
 
 COLOUR_WEIGHTS = Path(__file__).with_name("mat_colour.onnx")
 FACTS, _MIDDLING = 23, slice(3, 6)  # where a face's middling tone is among them
-_FACE_VIVIDNESS, _STAGE_VIVIDNESS = 4, 12  # these bring each hue's spread near 1
+_FACE_VIVIDNESS, _STAGE_VIVIDNESS = 4, 12  # weights of hue against brightness; the stage's varies least
 _PALETTES_SAY = 0.35  # the network alone trusts the habits of its own renderer too far
 _FOOT_PERCENTILE = 60  # of a cluster's rows: what lies round it from there down is the stage
 
@@ -79,13 +77,8 @@ def clues_in(cluster: Swatches, odds: Floats) -> Clues:
     return Clues(np.reshape(facts, (-1, FACTS)), weights, pieces.astype(int), lights, *opinions, np.zeros(len(boxes)))
 
 
-@cache
-def _network() -> onnxruntime.InferenceSession:
-    return session(COLOUR_WEIGHTS)
-
-
 def refined(clues: Clues) -> Floats:
     """Shape (piece, colour). No colour's odds are zero."""
-    log_odds = _network().run(None, clues.inputs())[0] if len(clues.facts) else clues.odds
+    log_odds = kept_session(COLOUR_WEIGHTS).run(None, clues.inputs())[0] if len(clues.facts) else clues.odds
     log_odds = (1 - _PALETTES_SAY) * log_odds + _PALETTES_SAY * clues.odds
     return np.asarray(np.exp(log_odds - log_odds.max(axis=1, keepdims=True), dtype=float))

@@ -5,15 +5,13 @@ The search cannot: whether a seam shows depends on the light on each face, so on
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 
 from vision.arrays import Floats, Ints
-from vision.evidence import session
+from vision.evidence import kept_session
 from vision.lattice.habits import surprise
 from vision.lattice.prior import stands_as_well
 from vision.lattice.rivals import Rival
@@ -40,11 +38,6 @@ class Recutting:
         return Rival(box, self.lead, replace(fit, boxes=_replaced(fit.boxes, [self])))
 
 
-@cache
-def _network() -> onnxruntime.InferenceSession:
-    return session(SEAM_WEIGHTS)
-
-
 def runs_in(fit: Fit) -> list[Run]:
     return list(runs_of(fit.boxes, fit.colours))
 
@@ -55,7 +48,8 @@ def _seam_log_odds(fit: Fit) -> Iterator[tuple[Run, Floats]]:
     seen = [*runs, *joints_of(fit.boxes, fit.colours)]
     patches = joined(side_by_side(lambda sight: patches_of(sight, fit.boxes, seen), fit.sights))
     ends = np.cumsum([0, *(len(run.places) for run in seen)])
-    said = _network().run(None, patches.inputs(ends[-1]))[0] if len(patches.lines) else np.zeros(ends[-1])
+    network = kept_session(SEAM_WEIGHTS)
+    said = network.run(None, patches.inputs(ends[-1]))[0] if len(patches.lines) else np.zeros(ends[-1])
     # Where some seams are plain to see, a faint line is less likely to be one.
     handicap = np.interp(said.max(initial=0), _PLAIN_SEAM, (0, _FAINT_HANDICAP))
     return zip(runs, np.split(said - handicap, ends[1:]), strict=False)

@@ -5,14 +5,12 @@ The search's score grows with area, so it cannot tell a clear sliver from a wide
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 
 from vision.differences import differences
-from vision.evidence import session
+from vision.evidence import kept_session
 from vision.lattice.rivals import Rival, merely_recuts, rivals
 from vision.lattice.runs import Run
 from vision.lattice.search import Fit
@@ -34,11 +32,6 @@ class Decision:
     recuttings: Sequence[Recutting]
 
 
-@cache
-def _network() -> onnxruntime.InferenceSession:
-    return session(TIEBREAK_WEIGHTS)
-
-
 def contenders(fit: Fit, runs: Sequence[Run], runners_up: Sequence[Fit] = ()) -> list[Rival]:
     """The nearest rivals, but for those that are the seam network's to judge."""
     near: dict[object, Rival] = {}
@@ -57,7 +50,8 @@ def _photos_a_side(fit: Fit) -> float:
 def _judged(fit: Fit, near: Sequence[Rival]) -> list[Rival]:
     if not near:
         return []
-    leads = _network().run(None, differences(fit, [rival.fit for rival in near]).inputs())[0] / _photos_a_side(fit)
+    inputs = differences(fit, [rival.fit for rival in near]).inputs()
+    leads = kept_session(TIEBREAK_WEIGHTS).run(None, inputs)[0] / _photos_a_side(fit)
     judged = (replace(rival, margin=lead) for rival, lead in zip(near, leads.tolist(), strict=True))
     return sorted(judged, key=lambda rival: rival.margin)
 

@@ -9,7 +9,7 @@ import numpy as np
 from calibration.mat_finding import MatView
 from calibration.pose import USUAL_FOCAL
 from vision import channels
-from vision.arrays import Floats, Ints, Mask, compiled
+from vision.arrays import Floats, Ints, Mask, compiled, widened
 from vision.camera import Camera, facing
 from vision.edgels import edgels
 from vision.evidence import Evidence, peaks
@@ -68,9 +68,9 @@ class View:
         self.evidence, self.own, self.pitch, self.rhythm, self.mat = evidence, own, pitch, rhythm, mat
         maps = evidence.maps
         others = (evidence.solid > 0.5) & ~own
-        near_own = cv2.dilate(own.astype(np.uint8), _SQUARE) > 0
+        near_own = widened(own)
         self.heeded = ~others
-        near_others = cv2.dilate(others.astype(np.uint8), _SQUARE, iterations=2) > 0
+        near_others = widened(others, 2)
         edges_heeded = near_own | ~near_others
         self._edge_share = edges_heeded * np.where(near_others, 0.5, 1)  # the neighbour claims the rest
         self.edges = np.minimum(1, maps[channels.OUTLINE] + maps[channels.CREASE]) * edges_heeded
@@ -128,7 +128,7 @@ class View:
             self.heeded * (worths["stud"] * self.studs - worths["stud count"]),
             np.pad(tallies.cumsum(axis=1), ((0, 0), (1, 0), (0, 0))),
         )
-        room = cv2.dilate((solid > 0.3).astype(np.uint8), _SQUARE, iterations=2) > 0
+        room = widened(solid > 0.3, 2)
         return *(np.ascontiguousarray(mark, np.float32) for mark in marks), room
 
     def gains(self, rotation: Floats, worths: Worths = WORTHS) -> Gains:

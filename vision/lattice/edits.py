@@ -6,7 +6,7 @@ from itertools import permutations
 import numpy as np
 
 from referee.catalogue import BRICK, PLATE
-from vision.arrays import Ints
+from vision.arrays import Ints, Mask
 from vision.lattice.prior import SHAPE_COSTS
 
 Edit = tuple[Ints, Ints]  # the boxes that stay, and the new ones
@@ -25,6 +25,12 @@ def _is_piece(box: list[int]) -> bool:
 def _shared(boxes: Ints, others: Ints) -> Ints:
     """How far two boxes overlap along each axis: 0 where they meet, and negative where they are apart."""
     return np.asarray(np.minimum(boxes[..., 3:], others[..., 3:]) - np.maximum(boxes[..., :3], others[..., :3]))
+
+
+def meetings(boxes: Ints) -> Mask:
+    """Shape (box, box, axis): whether the two meet face to face across that axis."""
+    shared = _shared(boxes[:, None], boxes)
+    return np.asarray((shared == 0) & ((shared > 0).sum(axis=-1, keepdims=True) == 2))
 
 
 def splits(box: Ints) -> Ints:
@@ -61,8 +67,7 @@ def mergers(boxes: Ints) -> Iterator[Edit]:
 
 def moved_borders(boxes: Ints) -> Iterator[Edit]:
     """One box grows into those that it touches on one side, so that a brick and a plate may change places."""
-    rows, shared = boxes.tolist(), _shared(boxes[:, None], boxes)
-    meeting = (shared == 0) & ((shared > 0).sum(axis=-1, keepdims=True) == 2)
+    rows, meeting = boxes.tolist(), meetings(boxes)
     for a, axis in np.argwhere(meeting.any(axis=1)).tolist():
         step = BRICK - PLATE if axis == 2 else 1
         for side, opposite, move in ((axis + 3, axis, step), (axis, axis + 3, -step)):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.arrays import Floats, Ints, Mask, compiled
+from vision.arrays import Floats, Ints, Mask, compiled, widened
 from vision.lattice.raster import FACES, NOTHING
 from vision.view import Sight
 
@@ -19,10 +19,6 @@ def labels_of(sight: Sight, boxes: Ints) -> Ints:
 
 def drawn_edges(labels: Ints) -> Mask:
     return np.asarray(cv2.morphologyEx(labels.astype(np.int16), cv2.MORPH_GRADIENT, _SQUARE) > 0)
-
-
-def widened(mask: Mask, pixels: int = 1) -> Mask:
-    return np.asarray(cv2.dilate(mask.astype(np.uint8), _SQUARE, iterations=pixels) > 0)
 
 
 def _thick(mask: Mask) -> Mask:

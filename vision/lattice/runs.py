@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from vision.arrays import Floats, Ints
+from vision.lattice.edits import meetings
 from vision.lattice.prior import SHAPE_COSTS
 
 Z = 2
@@ -64,12 +65,10 @@ def runs_of(boxes: Ints, colours: Sequence[int]) -> Iterator[Run]:
 
 def joints_of(boxes: Ints, colours: Sequence[int]) -> Iterator[Run]:
     """Where boxes of one colour meet that are in no run together: their shapes alone show that there is a seam."""
-    lows, highs = np.maximum(boxes[:, None, :3], boxes[:, :3]), np.minimum(boxes[:, None, 3:], boxes[:, 3:])
-    meeting = (boxes[:, None, 3:] == boxes[:, :3]) & ((highs > lows).sum(axis=-1, keepdims=True) == 2)
-    for a, b, axis in np.argwhere(meeting).tolist():
+    for a, b, axis in np.argwhere(meetings(boxes) & (boxes[:, None, :3] < boxes[:, :3])).tolist():
         if colours[a] == colours[b] and np.delete(boxes[a] - boxes[b], [axis, axis + 3]).any():
-            step = np.eye(3, dtype=int)[axis]
-            yield Run(axis, (a, b), np.append(lows[a, b] - step, highs[a, b] + step))
+            low, high, step = boxes[[a, b], :3].max(axis=0), boxes[[a, b], 3:].min(axis=0), np.eye(3, dtype=int)[axis]
+            yield Run(axis, (a, b), np.append(low - step, high + step))
 
 
 def cuttings(run: Run, seams: Floats) -> list[tuple[float, Ints]]:

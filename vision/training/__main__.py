@@ -36,7 +36,7 @@ def _trained(folder: Path, crop: Callable[[Generator], Crop], shards: int, steps
 @click.option("--mat-shards", default=130, show_default=True)
 @click.option("--mat-steps", default=15000, show_default=True)
 @click.option("--contests", default=900, show_default=True, help="Koans on which to fit the worths.")
-@click.option("--specimens", default=30000, show_default=True, help="Koans on which to learn seams and ties.")
+@click.option("--specimens", default=30000, show_default=True, help="Koans on which to learn seams, ties and colours.")
 @click.option("--into", type=Path, default=WEIGHTS.parent, help="For the networks and the worths.  [default: vision/]")
 @click.option("--sample-images", type=Path, help="Also render the sample pictures into this folder.")
 def main(

@@ -1,7 +1,6 @@
 """The small network that names the colours of a cluster on the mat."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +17,7 @@ from vision.mat_colour import FACTS, Clues, clues_in
 from vision.swatches import swatches_of
 from vision.training.export import export_plainly
 from vision.training.muon import minimise
+from vision.training.specimens import viewings
 
 _WIDTH, _LOOKS = 48, 8
 _EPOCHS, _KOANS_A_STEP = 12, 16
@@ -29,8 +29,7 @@ class Lesson(NamedTuple):
 
 
 def lessons_from(specimen: Fit, colours: Sequence[int], one_view_too: bool) -> Iterator[Lesson]:
-    for count in range(len(specimen.sights), 0, -1)[: 1 + one_view_too]:
-        cluster = swatches_of(replace(specimen, sights=specimen.sights[-count:]))
+    for cluster in map(swatches_of, viewings(specimen, one_view_too)):
         yield Lesson(clues_in(cluster, *palette_odds([cluster])), colours)
 
 

@@ -50,3 +50,8 @@ def specimen(eye: Eye, mat_eye: Eye, seed: int, cut_up: bool = False) -> tuple[F
     sights = (glimpse(rng, eye, scene, camera, boxes, pitches, attitudes, sitting.mat) for camera in cameras)
     fit = Fit(boxes, tuple(refitted(sight, boxes, (0.3, 0.2, 0.2)) for sight in sights if sight), 0)
     return fit, [COLOURS.index(piece.colour) for piece in pieces]
+
+
+def viewings(fit: Fit, one_view_too: bool) -> list[Fit]:
+    """A specimen from both sides, and perhaps from the second alone."""
+    return [replace(fit, sights=fit.sights[first:]) for first in range(len(fit.sights))[: 1 + one_view_too]]

@@ -14,6 +14,7 @@ from vision.seams import runs_in
 from vision.tiebreak import contenders
 from vision.training.export import export_plainly
 from vision.training.muon import minimise
+from vision.training.specimens import viewings
 
 _DEPTH, _POOLED, _WIDTH = 96, 32, 64
 _EPOCHS, _KOANS_A_STEP = 14, 16
@@ -21,8 +22,8 @@ _EPOCHS, _KOANS_A_STEP = 14, 16
 
 def lessons_from(specimen: Fit, one_view_too: bool) -> Iterator[Differences]:
     """The true koan against its nearest rivals."""
-    for count in range(len(specimen.sights), 0, -1)[: 1 + one_view_too]:
-        truth = reposed(scored(specimen.sights[-count:], specimen.boxes))
+    for seen in viewings(specimen, one_view_too):
+        truth = reposed(scored(seen.sights, seen.boxes))
         if rivals := contenders(truth, runs_in(truth)):
             yield differences(truth, [rival.fit for rival in rivals])
 
