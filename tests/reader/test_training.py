@@ -110,10 +110,12 @@ def test_the_mats_training_starts_from_the_weights_of_the_first(tmp_path, monkey
 
 
 def test_a_crop_of_the_mat_is_balanced_so_that_its_paper_is_neutral_and_of_one_level():
-    for seed in range(8):
+    errors = []
+    for seed in range(12):
         *_, paper = mat_crop(np.random.default_rng(seed))
         picture = photographed_on_mat(np.random.default_rng(seed), np.full((32, 32, 3), paper), paper)
-        assert np.median(picture[-4:], axis=(0, 1)) == pytest.approx([0.8] * 3, abs=0.05)
+        errors.append(np.abs(np.median(picture[-4:], axis=(0, 1)) - 0.8).max())
+    assert np.mean(errors) < 0.035  # the camera's own unevenness remains
 
 
 def test_light_that_bounces_off_the_mat_takes_the_grey_of_its_stage():

@@ -87,7 +87,8 @@ def staged(rng: Generator, sitting: Sitting) -> tuple[Scene, list[Camera]]:
     if sitting.posed:
         bearing = rng.uniform(20, 40) * rng.choice([-1, 1])
         table = scene.table._replace(colour=np.array([0.62, 0.5, 0.36]) ** rng.uniform(0.5, 1.6))
-        scene = scene._replace(table=table, finish=scene.finish._replace(seam_depth=1.0, level_seams=0.9, gap=0.018))
+        finish = scene.finish._replace(level_gap=0.018, level_depth=0.9, side_gap=0.018, side_depth=1.0)
+        scene = scene._replace(table=table, finish=finish)
     if sitting.mat:
         scene = on_mat(rng, scene, STUD_MM * (1 + sitting.duplo) / rng.uniform(0.94, 1))
         scene = scene._replace(table=scene.table._replace(heading=0.0))  # as `_stood` took it to lie

@@ -55,9 +55,10 @@ class Finish(NamedTuple):
     scuffs: float
     ripple: float
     bevel: float
-    gap: float
-    seam_depth: float
-    level_seams: float  # stacked pieces close tighter than neighbours do
+    level_gap: float  # half the width of the seam between stacked pieces, which can close entirely
+    level_depth: float  # and its darkness
+    side_gap: float  # neighbours are moulded 0.2 mm apart, so their seam is never so faint
+    side_depth: float
     gloss: float
     shininess: float
     glow: float  # light that passes through the plastic into its shadows

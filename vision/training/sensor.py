@@ -64,6 +64,9 @@ def photographed(rng: Generator, light: Floats, rough: float = 1.0) -> Floats:
 def photographed_on_mat(rng: Generator, light: Floats, paper: Floats) -> Floats:
     """As the reader hands it to the mat's network: balanced by what the same camera made of the paper."""
     rows, columns = light.shape[:2]
+    if rng.random() < 0.35:  # shot noise, which the blur and the noise reduction below turn into mottling
+        grain = rng.standard_normal((rows, columns, 1), np.float32) * np.float32(log_uniform(rng, 0.006, 0.05))
+        light = light + grain * np.sqrt(np.abs(light))
     light = cv2.GaussianBlur(light, (0, 0), rng.uniform(0.1, 0.75))  # the whole mat is seldom in focus
     swatches = np.repeat([paper, paper * _GREY], columns // 2, axis=0)
     picture = photographed(rng, np.vstack([light, light[-4:], [swatches] * 12], dtype=np.float32), rng.uniform(0.3, 1))

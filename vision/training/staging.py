@@ -225,14 +225,17 @@ def on_mat(rng: Generator, scene: Scene, stud_mm: float) -> Scene:
 
 
 def _finish(rng: Generator) -> Finish:
+    scuffs, ripple = float(rng.choice([0, 0, 0.08, 0.25, -0.2])), float(rng.choice([0, 0, 0.005, 0.015, 0.03]))
+    bevel, gap, depth = log_uniform(rng, 0.008, 0.05), rng.uniform(0.008, 0.022), min(1.1, log_uniform(rng, 0.13, 1.8))
     return Finish(
         materials.wear(),
-        scuffs=float(rng.choice([0, 0, 0.08, 0.25, -0.2])),
-        ripple=float(rng.choice([0, 0, 0.005, 0.015, 0.03])),
-        bevel=log_uniform(rng, 0.008, 0.05),
-        gap=rng.uniform(0.008, 0.022),
-        seam_depth=min(1.1, log_uniform(rng, 0.13, 1.8)),
-        level_seams=rng.uniform(0.35, 1) if rng.random() < 0.8 else rng.uniform(0, 0.3),
+        scuffs,
+        ripple,
+        bevel,
+        level_gap=gap,
+        level_depth=depth * (rng.uniform(0.35, 1) if rng.random() < 0.8 else rng.uniform(0, 0.3)),
+        side_gap=gap + 0.003,
+        side_depth=0.35 + 0.6 * depth,
         gloss=rng.uniform(0.4, 1.5),
         shininess=log_uniform(rng, 30, 900),
         glow=rng.uniform(0, 0.2) * rng.random() if rng.random() < 0.88 else rng.uniform(0.2, 0.8),

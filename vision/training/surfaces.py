@@ -93,13 +93,14 @@ def dressed(
     for axis in range(3):
         below, above = p[axis] - low[axis], high[axis] - p[axis]
         distance, sign = min(below, above), 1.0 if above < below else -1.0
-        if abs(normal[axis]) > 0.5 or distance > finish.bevel + finish.gap + footprint:
+        gap, depth = (finish.level_gap, finish.level_depth) if axis == 2 else (finish.side_gap, finish.side_depth)
+        if abs(normal[axis]) > 0.5 or distance > finish.bevel + gap + footprint:
             continue
         outwards = (sign * (axis == 0), sign * (axis == 1), sign * (axis == 2))
         beyond = along(along(p, outwards, distance + 0.05), normal, -0.05)
         joined = _filled(solids, group["first"], group["stop"], beyond)
-        strength = finish.seam_depth * solid["seam"] * (finish.level_seams if axis == 2 else 1.0)
+        strength = depth * solid["seam"]
         bent = along(bent, outwards, _cover(distance, finish.bevel, footprint) * (0.6 * strength if joined else 0.8))
         if joined:
-            shade *= 1 - min(0.95, strength * _cover(distance, finish.gap, footprint))
+            shade *= 1 - min(0.95, strength * _cover(distance, gap, footprint))
     return shade, unit(bent)
