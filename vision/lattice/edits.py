@@ -1,11 +1,12 @@
 """Small changes to a set of boxes, for the search to try."""
 
 from collections.abc import Iterator
-from itertools import permutations
+from itertools import pairwise, permutations, product
+from math import prod
 
 import numpy as np
 
-from referee.catalogue import BRICK, PLATE
+from referee.catalogue import PLATE
 from vision.arrays import Ints, Mask
 from vision.lattice.prior import SHAPE_COSTS
 
@@ -15,11 +16,18 @@ _RESIZINGS = np.array(
     [step * np.eye(6, dtype=int)[side] for side in range(6) for step in (-2, -1, 1, 2)]
     + [step * np.tile(np.eye(3, dtype=int)[axis], 2) for axis in range(2) for step in (-1, 1)]
 )
+_GROWTHS = np.array(
+    [step * np.diag([-1, -1, -1, 1, 1, 1])[side] for side in range(6) for step in (1, 2)] + [(0, 0, -1, 0, 0, 1)]
+)
 _SIZES = frozenset(map(tuple, np.argwhere(np.isfinite(SHAPE_COSTS)).tolist()))
 
 
+def _size(box: list[int]) -> tuple[int, int, int]:
+    return box[3] - box[0], box[4] - box[1], box[5] - box[2]
+
+
 def _is_piece(box: list[int]) -> bool:
-    return (box[3] - box[0], box[4] - box[1], box[5] - box[2]) in _SIZES
+    return _size(box) in _SIZES
 
 
 def _shared(boxes: Ints, others: Ints) -> Ints:
@@ -65,16 +73,35 @@ def mergers(boxes: Ints) -> Iterator[Edit]:
             yield boxes[common == 0], span[None]
 
 
-def moved_borders(boxes: Ints) -> Iterator[Edit]:
-    """One box grows into those that it touches on one side, so that a brick and a plate may change places."""
-    rows, meeting = boxes.tolist(), meetings(boxes)
-    for a, axis in np.argwhere(meeting.any(axis=1)).tolist():
-        step = BRICK - PLATE if axis == 2 else 1
-        for side, opposite, move in ((axis + 3, axis, step), (axis, axis + 3, -step)):
-            pushed = [b for b in np.flatnonzero(meeting[a, :, axis]).tolist() if rows[b][opposite] == rows[a][side]]
-            new = [rows[b].copy() for b in (a, *pushed)]
-            new[0][side] += move
-            for box in new[1:]:
-                box[opposite] += move
-            if pushed and all(map(_is_piece, new)):
-                yield np.delete(boxes, [a, *pushed], axis=0), np.array(new, np.int64)
+def _remainder(box: list[int], taken: list[int]) -> list[int] | None:
+    """The largest part of a box that lies to one side of another."""
+    parts = []
+    for low, high in ((0, 3), (1, 4), (2, 5)):
+        if box[low] < taken[low]:
+            parts.append([*box[:high], taken[low], *box[high + 1 :]])
+        if box[high] > taken[high]:
+            parts.append([*box[:low], taken[high], *box[low + 1 :]])
+    return max(parts, key=lambda part: prod(_size(part)), default=None)
+
+
+def encroachments(boxes: Ints) -> Iterator[Edit]:
+    """One box grows into its neighbours, which give way. So a border moves, or a brick and a plate change places."""
+    rows, grown = boxes.tolist(), boxes[:, None] + _GROWTHS
+    in_the_way = _shared(grown[:, :, None], boxes).min(axis=-1) > 0
+    for a, way in np.argwhere(in_the_way.sum(axis=-1) > 1).tolist():
+        if _is_piece(box := grown[a, way].tolist()):
+            pushed = np.flatnonzero(in_the_way[a, way]).tolist()
+            new = [box, *filter(None, (_remainder(rows[b], box) for b in pushed))]
+            if all(map(_is_piece, new)):
+                yield boxes[~in_the_way[a, way]], np.array(new, np.int64)
+
+
+def stretchings(boxes: Ints) -> Iterator[tuple[Ints, Ints]]:
+    """One slice through all the boxes made thicker or thinner, or taken out; and how far that moves all beyond it."""
+    for axis, step in product(range(3), (-3, -2, -1, 1, 2)):
+        for start, stop in pairwise(np.unique(boxes[:, axis::3]).tolist()):
+            other = boxes.copy()
+            other[:, axis::3] += step * (boxes[:, axis::3] >= stop)
+            other = other[other[:, axis] < other[:, axis + 3]]
+            if stop + step >= start and len(other) and all(map(_is_piece, other.tolist())):
+                yield other, step * np.eye(3, dtype=int)[axis]

@@ -1,11 +1,15 @@
 """The last and dearest steps of the search, which get a fit out of a dead end."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from heapq import nlargest
 
 import numpy as np
 
 from referee.koan import touching
 from vision.arrays import Ints
+from vision.camera import LATTICE_STUDS
+from vision.lattice.edits import stretchings
 from vision.lattice.misfit import labels_of, misfit
 from vision.lattice.proposals import around, halos
 from vision.lattice.raster import FACES
@@ -20,6 +24,7 @@ _ROUNDS = 3
 _BEAM, _SETBACK = 3, 4.0
 _UNCOVERED_STUDS = 0.8
 _CLEARINGS, _MOST_CLEARED = 3, 5
+_STRETCHINGS = 4
 _BETTER, _NEAR = 0.05, 1.0
 
 
@@ -70,6 +75,17 @@ def _cleared(fit: Fit, doubted: list[int]) -> Iterator[Fit]:
         yield reposed(_refilled(rest, around(fit.boxes[list(taken)], 3, 1.6)))
 
 
+def _stretched(fit: Fit) -> list[Fit]:
+    """A koan seen end on can be too long in every piece, and a tower too tall. Each camera keeps to one end."""
+    others = []
+    for boxes, step in stretchings(fit.boxes):
+        ends = (
+            (sight, replace(sight, camera=sight.camera.moved(np.eye(3), -step * LATTICE_STUDS))) for sight in fit.sights
+        )
+        others.append(scored([max(pair, key=lambda sight: sight.canvas(boxes).worth) for pair in ends], boxes))
+    return [reposed(reposed(other, (0.6, 0.4))) for other in nlargest(_STRETCHINGS, others, key=_score)]
+
+
 def settled(fit: Fit) -> Fit:
     """A polished fit, unless a rival does better once its cameras suit it, or a poor part is better built anew."""
     for _ in range(_ROUNDS):
@@ -81,6 +97,7 @@ def settled(fit: Fit) -> Fit:
             doubted = list(dict.fromkeys(rival.box for rival in near if not merely_recuts(rival.fit, fit, runs)))
             anew = {other.key: other for other in _cleared(fit, doubted)}
             others = [improved(other, thorough=False) for key, other in anew.items() if key != fit.key]
+            others += _stretched(fit) if doubted or is_poor(fit) else []
         best = max(others, key=_score, default=fit)
         if best.score < fit.score + _BETTER or best.key == fit.key:
             break
