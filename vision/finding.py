@@ -146,11 +146,12 @@ def find_blobs(eye: Eye, photo: Picture, mat: MatView | None = None) -> tuple[li
             break
         blobs = _followed(eye, lead := leads.pop(0), lead.stretch)
         lost_a_lead |= lead.on_print and lead.certainty > _LEAD and not blobs and in_play(lead)
-        if blobs and in_play(blobs[0]) and not any(blobs[0].overlaps(other, 0.3) for other in found):
-            best = _best_look(eye, blobs[0])
+        if new := [blob for blob in blobs if in_play(blob) and not any(blob.overlaps(other, 0.3) for other in found)]:
+            # What fell away from the lead may run past the window that was chosen for the rest.
+            best = _best_look(eye, new[0] if new[0] is blobs[0] else closer_look(eye, new[0], new[0].stretch))
             # The closer look may join it to a blob that was found before.
             found = [*(other for other in found if best.share_of(other.photo_points) < 0.6), best]
-            leads += blobs[1:]
+            leads += new[1:]
     found = [blob for blob in found if blob.certainty > 0.9 or blob.photo_pitch > _LEAST_PITCH_PX]
     clearest = max(found, key=lambda blob: blob.merit, default=None)
     verdicts = [clearest is not None and _is_bricks(blob, clearest) for blob in found]

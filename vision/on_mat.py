@@ -17,7 +17,8 @@ _TALLEST_MM = 160.0
 _OVERHANG_MM = 30.0
 _FOOT_SLACK_MM = 6.0
 _SLICES = 3
-_SPECK_LEVELS, _SPECK_STUDS, _BORDER_MM = 14, (0.5, 8.0), 3.0
+_SPECK_LEVELS = 14, 36  # at the first, a shadow may tie a speck to a larger part
+_SPECK_STUDS, _BORDER_MM = (0.5, 8.0), 3.0
 
 
 def _gains(paper: Floats) -> Floats:
@@ -79,9 +80,12 @@ def specks(mat: MatView, glance: Evidence, parts: Mask) -> Mask:
         return is_bare
     pixels = np.where(is_bare[..., None], pixels, np.median(pixels[is_bare][::7], axis=0).astype(np.uint8))
     contrast = cv2.absdiff(cv2.blur(pixels, (2, 2)), cv2.medianBlur(pixels, 2 * round(2 * pitch) + 1)).max(axis=2)
-    _, numbers, boxes, _ = cv2.connectedComponentsWithStats(stage & (contrast > _SPECK_LEVELS) | parts)
-    is_speck = np.digitize(boxes[:, cv2.CC_STAT_AREA] / pitch**2, _SPECK_STUDS) == 1
-    return np.asarray(is_speck[numbers] & (numbers > 0))
+    found = np.zeros_like(parts)
+    for level in _SPECK_LEVELS:
+        _, numbers, boxes, _ = cv2.connectedComponentsWithStats(stage & (contrast > level) | parts)
+        is_speck = np.digitize(boxes[:, cv2.CC_STAT_AREA] / pitch**2, _SPECK_STUDS) == 1
+        found |= is_speck[numbers] & (numbers > 0)
+    return found
 
 
 def _hidden_spots(mat: MatView, photo_points: Floats) -> Floats:
