@@ -1,10 +1,13 @@
 """Joins the clusters of several photos into clusters that explain them all."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, islice, product
 
 import numpy as np
 
 from referee.catalogue import COLOURS
+from vision.arrangement import sights_in_crowd
 from vision.arrays import Floats, Ints
 from vision.carving import carved, united
 from vision.clusters import CLUSTER_COST
@@ -17,6 +20,7 @@ from vision.swatches import network_odds
 from vision.view import Sight
 
 _FINALISTS = 3
+_MOST_PAIRS, _ANCHORS_A_PAIR = 12, 4
 _MOST_REGROWN = 6
 _PROMISING = 0.7
 _COVERED = 0.75
@@ -127,8 +131,7 @@ def _total(clusters: Sequence[list[Fit]]) -> float:
     return sum(fits[0].score - CLUSTER_COST for fits in clusters)
 
 
-def fused(known: Sequence[list[Fit]], seen: Sequence[Fit]) -> tuple[list[list[Fit]], bool]:
-    """Adds one more photo's clusters, and says whether each found its match. A cluster is its fits, best first."""
+def _paired(known: Sequence[list[Fit]], seen: Sequence[Fit]) -> tuple[list[list[Fit]], bool]:
     if known and seen and len(known) != len(seen):
         # Clusters that stand apart in one photo may overlap in the other; or one may have been taken for several.
         bests = [fits[0] for fits in known]
@@ -144,3 +147,32 @@ def fused(known: Sequence[list[Fit]], seen: Sequence[Fit]) -> tuple[list[list[Fi
             # Or one photo simply missed a cluster.
             return max((best, True), _matched(known, seen), key=lambda result: _total(result[0]))
     return _matched(known, seen)
+
+
+def _with_sight(fit: Fit, sight: Sight | None) -> Fit:
+    return polished(improved(scored([*fit.sights, sight], fit.boxes), thorough=False)) if sight else fit
+
+
+def _anchors(known: Sequence[Fit], seen: Sequence[Fit]) -> Iterator[Fit]:
+    """Guesses at how the two photos' cameras stand to each other. A cluster that is symmetrical gives several."""
+    for first, second in islice(product(known, seen), _MOST_PAIRS):
+        for moved in alignments(first, second, network_odds(first) @ network_odds(second).T)[:_ANCHORS_A_PAIR]:
+            yield replace(first, sights=first.sights + moved.sights)
+
+
+def _as_arranged(known: Sequence[Fit], seen: Sequence[Fit], joint: Sequence[Fit]) -> Iterator[list[list[Fit]]]:
+    """The clusters of whichever photo shows more of them apart, found again in the other."""
+    for apart, crowded in ((known, seen), (seen, known)):
+        may_hide = len(apart) >= max(2, len(crowded)) and all(len(fit.sights) == 1 for fit in crowded)
+        if may_hide and (sights := sights_in_crowd(apart, crowded, chain(joint, _anchors(known, seen)))):
+            yield [[fit] for fit in map(_with_sight, apart, sights)]
+
+
+def fused(known: Sequence[list[Fit]], seen: Sequence[Fit]) -> tuple[list[list[Fit]], bool]:
+    """Adds one more photo's clusters, and says whether each found its match. A cluster is its fits, best first."""
+    clusters, agree = _paired(known, seen)
+    joint = [fit for fit, *_ in clusters if len(fit.sights) > 1]
+    if not (known and seen) or (agree and len(known) == len(seen) and not any(map(is_poor, joint))):
+        return clusters, agree
+    best = max(_as_arranged([fits[0] for fits in known], seen, joint), key=_total, default=[])
+    return (best, True) if best and _total(best) > _total(clusters) - (not agree) else (clusters, agree)
