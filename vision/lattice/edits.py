@@ -6,7 +6,7 @@ from math import prod
 
 import numpy as np
 
-from referee.catalogue import PLATE
+from referee.catalogue import BRICK, PLATE
 from vision.arrays import Ints, Mask
 from vision.lattice.prior import SHAPE_COSTS
 
@@ -96,12 +96,19 @@ def encroachments(boxes: Ints) -> Iterator[Edit]:
                 yield boxes[~in_the_way[a, way]], np.array(new, np.int64)
 
 
+def _layered(box: list[int]) -> list[list[int]]:
+    """As many bricks as fit into its height, with plates on top."""
+    plates_from = box[5] - (box[5] - box[2]) % BRICK
+    levels = [*range(box[2], plates_from, BRICK), *range(plates_from, box[5] + 1)]
+    return [[*box[:2], low, *box[3:5], high] for low, high in pairwise(levels)]
+
+
 def stretchings(boxes: Ints) -> Iterator[tuple[Ints, Ints]]:
     """One slice through all the boxes made thicker or thinner, or taken out; and how far that moves all beyond it."""
     for axis, step in product(range(3), (-3, -2, -1, 1, 2)):
         for start, stop in pairwise(np.unique(boxes[:, axis::3]).tolist()):
             other = boxes.copy()
             other[:, axis::3] += step * (boxes[:, axis::3] >= stop)
-            other = other[other[:, axis] < other[:, axis + 3]]
-            if stop + step >= start and len(other) and all(map(_is_piece, other.tolist())):
-                yield other, step * np.eye(3, dtype=int)[axis]
+            layers = [part for box in other.tolist() if box[axis] < box[axis + 3] for part in _layered(box)]
+            if stop + step >= start and layers and all(map(_is_piece, layers)):
+                yield np.array(layers, np.int64), step * np.eye(3, dtype=int)[axis]

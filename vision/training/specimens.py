@@ -43,7 +43,7 @@ def specimen(eye: Eye, mat_eye: Eye, seed: int, cut_up: bool = False) -> tuple[F
     pieces = sitting.clusters[0]
     if cut_up:
         pieces = [part for piece in pieces[:_MOST_PIECES] for part in _cut_up(rng, piece)]
-    scene, cameras = staged(rng, replace(sitting, clusters=[pieces], stones=0))
+    scene, cameras = staged(rng, replace(sitting, clusters=[pieces]))
     boxes, pitch = boxes_of(pieces), log_uniform(rng, 16, 48)
     pitches = pitch, 26 if sitting.mat else channels.PITCH_PX if sitting.lying else float(np.clip(pitch, 20, 26))
     eye, attitudes = mat_eye if sitting.mat else eye, EVERY_WAY if sitting.lying else UPRIGHT
