@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vision.lattice.edits import encroachments, stretchings
+from vision.lattice.edits import encroachments, slabs, stretchings
 
 
 def as_set(*parts):
@@ -37,6 +37,17 @@ def test_a_koan_that_is_too_long_in_every_piece_is_shortened_at_once():
 def test_a_layer_is_taken_out_of_a_tower():
     tower = np.array([(0, 0, 0, 2, 2, 3), (0, 0, 3, 2, 2, 4), (1, 0, 4, 2, 2, 7)])
     assert {(0, 0, 0, 2, 2, 3), (1, 0, 3, 2, 2, 6)} in [as_set(boxes) for boxes, _ in stretchings(tower)]
+
+
+def test_a_stack_of_one_shape_loses_a_plate_of_its_height():
+    others = [as_set(boxes) for boxes, _ in stretchings(np.array([(0, 0, 0, 2, 2, 3), (0, 0, 3, 6, 2, 6)]))]
+    assert {(0, 0, 0, 2, 2, 3), (0, 0, 3, 6, 2, 4), (0, 0, 4, 6, 2, 5)} in others
+
+
+def test_two_bricks_may_be_wide_plates_only_if_no_brick_is_that_wide():
+    ((kept, plates),) = slabs(np.array([(0, 0, 0, 6, 2, 3), (0, 2, 0, 6, 4, 3)]))
+    assert as_set(kept, plates) == {(0, 0, z, 6, 4, z + 1) for z in range(3)}
+    assert not list(slabs(np.array([(0, 0, 0, 6, 1, 3), (0, 1, 0, 6, 2, 3)])))
 
 
 def test_no_change_makes_a_size_that_is_no_piece():

@@ -1,7 +1,7 @@
 """Small changes to a set of boxes, for the search to try."""
 
 from collections.abc import Iterator
-from itertools import pairwise, permutations, product
+from itertools import combinations, pairwise, product
 from math import prod
 
 import numpy as np
@@ -28,6 +28,10 @@ def _size(box: list[int]) -> tuple[int, int, int]:
 
 def _is_piece(box: list[int]) -> bool:
     return _size(box) in _SIZES
+
+
+def _span(one: list[int], other: list[int]) -> list[int]:
+    return [*map(min, one[:3], other[:3]), *map(max, one[3:], other[3:])]
 
 
 def _shared(boxes: Ints, others: Ints) -> Ints:
@@ -66,11 +70,26 @@ def resizings(box: Ints) -> Ints:
 
 def mergers(boxes: Ints) -> Iterator[Edit]:
     """One box in place of all those that lie between two of them."""
-    spans = {(*map(min, a[:3], b[:3]), *map(max, a[3:], b[3:])) for a, b in permutations(boxes.tolist(), 2)}
+    spans = {tuple(_span(a, b)) for a, b in combinations(boxes.tolist(), 2)}
     for span in np.array(sorted(filter(lambda span: _is_piece(list(span)), spans)), np.int64):
         common = np.maximum(_shared(boxes, span), 0).prod(axis=1)
         if common.sum() >= 0.6 * (span[3:] - span[:3]).prod():
             yield boxes[common == 0], span[None]
+
+
+def slabs(boxes: Ints) -> Iterator[Edit]:
+    """Two bricks side by side as a stack of plates, where no brick is as wide as both."""
+    for (a, one), (b, other) in combinations(enumerate(boxes.tolist()), 2):
+        x, y, z = _size(span := _span(one, other))
+        is_filled = x * y * z == prod(_size(one)) + prod(_size(other))
+        if (
+            is_filled
+            and z == BRICK
+            and (x, y, BRICK) not in _SIZES
+            and (x, y, PLATE) in _SIZES
+            and one[2::3] == other[2::3]
+        ):
+            yield np.delete(boxes, [a, b], axis=0), sliced(np.array(span))
 
 
 def _remainder(box: list[int], taken: list[int]) -> list[int] | None:

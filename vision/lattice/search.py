@@ -9,7 +9,7 @@ import numpy as np
 
 from referee.koan import Piece, overlapping, touching
 from vision.arrays import Floats, Ints
-from vision.lattice.edits import encroachments, mergers, resizings, sliced, splits
+from vision.lattice.edits import encroachments, mergers, resizings, slabs, sliced, splits
 from vision.lattice.misfit import labels_of, suspects
 from vision.lattice.pose import refitted
 from vision.lattice.prior import SHAPE_COSTS, add_colours, subtract_costs
@@ -143,7 +143,7 @@ def rebuilt(fit: Fit, taken: Sequence[int], effort: int = 2) -> Iterator[Fit]:
 
 def rearranged(fit: Fit) -> Iterator[Fit]:
     """Changes to several boxes at once, which no rebuilding of one would find."""
-    for kept, new in (*mergers(fit.boxes), *encroachments(fit.boxes)):
+    for kept, new in (*mergers(fit.boxes), *slabs(fit.boxes), *encroachments(fit.boxes)):
         yield from _ranked(fit.sights, kept, new[None], 1)
 
 
