@@ -21,7 +21,7 @@ _HERE = Path(__file__).parent
 # Nothing was trained or tuned on these seeds.
 _FRESH = {
     "mat": ("render_koans", "--mat", "--count", "300", "--seed", "14"),
-    "path-traced": ("path_traced", "--count", "110", "--seed", "4"),
+    "path-traced": ("path_traced", "--count", "110", "--seed", "5"),
     "table": ("render_koans", "--count", "150", "--seed", "12"),
 }
 _OTHERS = ("commands", "pages", "long_round", "tables", "years", "evening", "fuzz_api", "fuzz_files")

@@ -22,7 +22,7 @@ from vision.threads import side_by_side
 
 SEAM_WEIGHTS = Path(__file__).with_name("seams.onnx")
 _ROUNDS = 4
-_PLAIN_SEAM, _FAINT_HANDICAP = (10.0, 20.0), 1.8  # in log odds
+_PLAIN_SEAM, _FAINT_HANDICAP = (6.0, 16.0), 1.8  # in log odds
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 from dataclasses import replace
 from types import SimpleNamespace
 
+import cv2
 import numpy as np
 import pytest
 
@@ -12,7 +13,7 @@ from referee.koan import Koan, Piece
 from vision.clusters import clusters_in
 from vision.evidence import MAT_WEIGHTS, Network
 from vision.finding import find_blobs
-from vision.on_mat import balanced, veil_in
+from vision.on_mat import balanced, pitch_px, specks, stage_window, veil_in
 from vision.training.portraits import Sitting, photos
 from vision.training.staging import Stage, looking_at, on_mat
 
@@ -128,3 +129,25 @@ def test_a_part_that_a_glance_sees_and_a_close_look_loses_is_a_near_miss(photo, 
     assert not find_blobs(eye, balanced(photo, mat, 0), mat)[1]
     monkeypatch.setattr("vision.finding._followed", lambda *_: [])
     assert find_blobs(eye, balanced(photo, mat, 0), mat) == ([], True)
+
+
+def test_a_small_cluster_is_kept_though_every_close_look_leads_to_a_larger_one_first(monkeypatch):
+    clusters = [[Piece("blue", 0, 0, 0, 4, 2, 3)], [Piece("red", 0, 0, 0, 2, 1, 3)]]
+    (view,) = photos(np.random.default_rng(1), Sitting("lone", clusters, views=1, mat=True, posed=True))
+    eye, mat = Network(MAT_WEIGHTS), find_mat(view)
+    view = balanced(view, mat, 0)
+    both = sorted(find_blobs(eye, view, mat)[0], key=lambda blob: -blob.area_studs)
+    monkeypatch.setattr("vision.finding._followed", lambda *_: both)
+    assert len(find_blobs(eye, view, mat)[0]) == len(both) == 2
+
+
+def test_a_speck_is_noticed_though_a_shadow_ties_it_to_the_koan(photo):
+    mat, spot_mm = find_mat(photo), np.array([(45.0, 0)])
+    pitch, (middle, spot) = pitch_px(mat, np.zeros(3)), mat.project(np.vstack([(0, 0), spot_mm])).astype(int).tolist()
+    plain = np.full_like(photo, 130)
+    cv2.line(plain, middle, spot, (105, 105, 105), round(pitch))
+    cv2.circle(plain, spot, round(0.6 * pitch), (30, 30, 30), cv2.FILLED)
+    glance = Network(MAT_WEIGHTS).look(plain, stage_window(mat), 9 / pitch)
+    koan = np.zeros(glance.solid.shape, np.uint8)
+    cv2.circle(koan, glance.from_photo(np.array(middle)).astype(int).tolist(), 10, (1,), cv2.FILLED)
+    assert glance.share_in(specks(mat, glance, koan > 0), np.array([spot])) == 1
