@@ -89,11 +89,29 @@ def shared_out(mask: Mask, cores: list[Mask]) -> list[Mask]:
     return [mask & (np.argmin(distances, axis=0) == number) for number in range(len(cores))]
 
 
+def _lumps(fit: Fit) -> list[list[int]]:
+    """The numbers of its boxes, in groups that touch."""
+    pieces = list(map(as_piece, fit.boxes.tolist()))
+    return [[pieces.index(piece) for piece in lump] for lump in groups(pieces, touching)]
+
+
+def _falls_apart(fit: Fit) -> bool:
+    """A lone piece is no sign of another cluster, as what holds it may be hidden."""
+    sizes = list(map(len, _lumps(fit)))
+    return fit.on_print and len(sizes) > 1 and min(sizes) > 1
+
+
+def _shares(fit: Fit, lumps: list[list[int]]) -> list[Mask]:
+    (sight,) = fit.sights
+    owners = labels_of(sight, fit.boxes) // FACES
+    return shared_out(sight.view.own, [np.isin(owners, boxes) for boxes in lumps])
+
+
 def _partitions(blob: Blob, whole: Fit) -> Iterator[list[Mask]]:
     """Ways in which the blob may be several clusters that meet only in the picture."""
     maps, pitch = blob.evidence.maps, blob.pitch
     firm, pieces = blob.mask & (blob.evidence.solid > _FIRM), piece_patches(whole.sights[0].view)
-    if len(pieces) < 2 or blob.side_on:
+    if len(pieces) < 2 or (blob.side_on and not blob.on_print):
         return
     if blob.from_above:
         yield shared_out(blob.mask, pieces)
@@ -101,6 +119,8 @@ def _partitions(blob: Blob, whole: Fit) -> Iterator[list[Mask]]:
     parted = patches(firm & (maps[channels.PARTING] < 0.15), pitch)
     if len(parted) > 1:
         yield shared_out(blob.mask, parted)
+    if _falls_apart(whole):
+        yield _shares(whole, _lumps(whole))
     left = misfit(whole.sights[0], whole.boxes)
     if left.total > _POOR_MISFIT:
         pieces = shared_out(blob.mask, pieces)
@@ -122,12 +142,14 @@ def _askew(a: Fit, b: Fit) -> bool:
 def _parted(blob: Blob, whole: Fit) -> list[Fit]:
     """`whole` is the blob's best fit as one cluster."""
     best, best_score = [whole], whole.score * (1 if blob.from_above else 1.02)
+    view = whole.sights[0].view
     for parts in _partitions(blob, whole):
-        fits = [fit for part in parts if (fit := best_fit(whole.sights[0].view.changed(own=part), FEW_STARTS))]
+        fits = [fit for part in parts if part.any() and (fit := best_fit(view.changed(own=part), FEW_STARTS))]
         score = sum(fit.score for fit in fits) - CLUSTER_COST * (len(fits) - 1)
         # Parts of one cluster, fitted apart, always gain a little; but they agree about the lattice.
         loose = blob.from_above and sum(len(fit.boxes) for fit in fits) < 1.4 * len(fits)
-        apart = loose or score > _CLEAR_GAIN * whole.score or all(_askew(a, b) for a, b in combinations(fits, 2))
+        askew = all(_askew(a, b) for a, b in combinations(fits, 2))
+        apart = loose or askew or _falls_apart(whole) or score > _CLEAR_GAIN * whole.score
         if apart and score > best_score and all(fit.score > _LEAST_SCORE for fit in fits):
             best, best_score = fits, score
     return best
@@ -135,17 +157,12 @@ def _parted(blob: Blob, whole: Fit) -> list[Fit]:
 
 def _standing_apart(fit: Fit) -> list[Fit]:
     """Clusters that happen to share a lattice, each as a fit of its own: another photo may show them apart."""
-    pieces = list(map(as_piece, fit.boxes.tolist()))
-    lumps = groups(pieces, touching)
-    if len(lumps) == 1 or len({min(piece.z for piece in lump) for lump in lumps}) > 1:
+    (sight,), lumps = fit.sights, _lumps(fit)
+    if len(lumps) == 1 or len({fit.boxes[boxes, 2].min() for boxes in lumps}) > 1:
         return [fit]
-    (sight,) = fit.sights
-    members = [[pieces.index(piece) for piece in lump] for lump in lumps]
-    owners, view = labels_of(sight, fit.boxes) // FACES, sight.view
-    parts = shared_out(view.own, [np.isin(owners, boxes) for boxes in members])
     return [
-        scored([replace(sight, view=view.changed(own=part))], fit.boxes[boxes])
-        for boxes, part in zip(members, parts, strict=True)
+        scored([replace(sight, view=sight.view.changed(own=part))], fit.boxes[boxes])
+        for boxes, part in zip(lumps, _shares(fit, lumps), strict=True)
         if part.any()
     ]
 

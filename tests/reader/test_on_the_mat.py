@@ -151,3 +151,10 @@ def test_a_speck_is_noticed_though_a_shadow_ties_it_to_the_koan(photo):
     koan = np.zeros(glance.solid.shape, np.uint8)
     cv2.circle(koan, glance.from_photo(np.array(middle)).astype(int).tolist(), 10, (1,), cv2.FILLED)
     assert glance.share_in(specks(mat, glance, koan > 0), np.array([spot])) == 1
+
+
+def test_thin_walls_that_overlap_in_both_photos_are_two_clusters(reader):
+    low = [Piece("white", 0, 0, 0, 4, 1, 3), Piece("white", 0, 0, 3, 2, 1, 3), Piece("white", 2, 0, 3, 2, 1, 3)]
+    clusters = [low, [Piece("white", 0, 0, 3 * level, 4, 1, 3) for level in range(3)]]
+    views = photos(np.random.default_rng([31, *b"0019"]), Sitting("walls", clusters, mat=True))
+    assert reader.read(views).koan.same_as(Koan.of_clusters(clusters))
