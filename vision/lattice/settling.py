@@ -24,7 +24,7 @@ _ROUNDS = 3
 _BEAM, _SETBACK = 3, 4.0
 _UNCOVERED_STUDS = 0.8
 _CLEARINGS, _MOST_CLEARED = 3, 5
-_STRETCHINGS = 4
+_STRETCHINGS, _STRETCHED_MISFIT = 2, 0.5
 _BETTER, _NEAR = 0.05, 1.0
 
 
@@ -32,13 +32,17 @@ def _score(fit: Fit) -> float:
     return fit.score
 
 
+def _worst_misfit(fit: Fit) -> float:
+    return max(misfit(sight, fit.boxes).total for sight in fit.sights)
+
+
 def is_poor(fit: Fit) -> bool:
-    return max(misfit(sight, fit.boxes).total for sight in fit.sights) > _POOR_MISFIT
+    return _worst_misfit(fit) > _POOR_MISFIT
 
 
 def polished(fit: Fit) -> Fit:
     """After a thorough search, and from another tilt if it does better so."""
-    is_clean = fit.on_print and all(misfit(sight, fit.boxes).total < _CLEAN_MISFIT for sight in fit.sights)
+    is_clean = fit.on_print and _worst_misfit(fit) < _CLEAN_MISFIT
     fit = reposed(improved(fit, thorough=not is_clean))
     other = max(retilted(fit), key=_score, default=fit)
     return reposed(improved(other, thorough=False)) if other.score > fit.score else fit
@@ -97,7 +101,7 @@ def settled(fit: Fit) -> Fit:
             doubted = list(dict.fromkeys(rival.box for rival in near if not merely_recuts(rival.fit, fit, runs)))
             anew = {other.key: other for other in _cleared(fit, doubted)}
             others = [improved(other, thorough=False) for key, other in anew.items() if key != fit.key]
-            others += _stretched(fit) if doubted or is_poor(fit) else []
+            others += _stretched(fit) if _worst_misfit(fit) > (_STRETCHED_MISFIT if doubted else _POOR_MISFIT) else []
         best = max(others, key=_score, default=fit)
         if best.score < fit.score + _BETTER or best.key == fit.key:
             break
