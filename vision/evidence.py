@@ -14,6 +14,7 @@ from vision.arrays import Floats, Ints, Mask, Picture
 
 WEIGHTS = Path(__file__).with_name("evidence.onnx")
 MAT_WEIGHTS = WEIGHTS.with_name("mat_evidence.onnx")  # for photos that `on_mat.balanced` has prepared
+_SAMPLES = 4  # each way, for one pixel of a much smaller picture: averaging them all is slow
 
 Window = tuple[int, int, int, int]  # left, top, right, bottom
 # The network errs differently on a mirrored or turned picture, so the mean of several is cleaner.
@@ -72,10 +73,10 @@ class Evidence:
         """The photo under the maps, with `zoom` pixels to each of theirs."""
         size = np.array(self.maps.shape[:0:-1])
         (left, top), (right, bottom) = np.rint([self.corner, self.to_photo(size)]).astype(int)
-        resampling = cv2.INTER_AREA if zoom * self.scale[0] < 1 else cv2.INTER_LINEAR
-        return cv2.resize(
-            self.photo[top:bottom, left:right], np.rint(size * zoom).astype(int).tolist(), interpolation=resampling
-        )
+        part, size, share = self.photo[top:bottom, left:right], np.rint(size * zoom).astype(int), zoom * self.scale[0]
+        if share < 1 / _SAMPLES:
+            part = cv2.resize(part, (_SAMPLES * size).tolist())
+        return cv2.resize(part, size.tolist(), interpolation=cv2.INTER_AREA if share < 1 else cv2.INTER_LINEAR)
 
     def at_frame(self, mask: Mask) -> bool:
         """Whether the mask reaches the photo's border."""

@@ -39,13 +39,13 @@ def tone_features(light: Floats) -> Floats:
 
 @lru_cache(maxsize=4)
 def _palette(real: RealColours) -> tuple[Floats, Floats, Floats]:
-    """Each shade's features under each light and glare, its share of its name, and that name."""
+    """The features (feature, shade and glare, light); each shade's share of its name; and that name."""
     names = np.array([COLOURS.index(name) for name, _ in real], int)
     measured = np.reshape([colour for _, colour in real], (-1, 3)) * _PAPER
     shades = np.concatenate([_SHADES, np.maximum(measured - _GLARES[1], _GLARES[0])])
     shares = np.append(_SHADE_SHARES * (1 - _REAL_SHARE * np.isin(_NAMES, names)), [_REAL_SHARE] * len(real))
     expected = tone_features(_WHITES[:, None] * (shades[:, None] + _GLARES[:, None]).reshape(-1, 3))
-    return expected, np.outer(shares, _GLARE_SHARES).ravel(), np.append(_NAMES, names).repeat(len(_GLARES))
+    return expected.T.astype(np.float32), np.outer(shares, _GLARE_SHARES).ravel(), np.append(_NAMES, names).repeat(len(_GLARES))
 
 
 @inlined
@@ -81,10 +81,11 @@ def lights_by_paper(paper: Floats, level: bool = True) -> Floats:
 def _add_likelihoods(
     seen: Floats, shadow: float, expected: Floats, shares: Floats, names: Floats, odds: Floats
 ) -> None:
-    """Of one face's features, into `odds` (light, colour name)."""
-    for light in range(len(expected)):
-        for shade in range(len(shares)):
-            level, red, yellow = expected[light, shade, 0], expected[light, shade, 1], expected[light, shade, 2]
+    """Of one face's features, into `odds` (colour name, light)."""
+    for shade in range(len(shares)):
+        levels, reds, yellows, named = expected[0, shade], expected[1, shade], expected[2, shade], odds[names[shade]]
+        for light in range(len(named)):
+            level, red, yellow = levels[light], reds[light], yellows[light]
             darker = level - 0.35 * shadow - seen[0]
             brightness = darker / (0.2 + 0.2 * shadow + 0.1 * (darker > 0))
             # A camera's saturation varies more than its hues do, and dark pieces take their hue from what they reflect.
@@ -94,7 +95,7 @@ def _add_likelihoods(
             base = 0.028 + 0.015 * shadow + 0.01 * max(0.0, -level - 1.2)
             spread_along, spread_across = base + 0.14 * vividness, base + 0.06 * vividness
             square = brightness**2 + (along / spread_along) ** 2 + (across / spread_across) ** 2
-            odds[light, names[shade]] += shares[shade] * _heavy_tailed(square) / (spread_along * spread_across)
+            named[light] += shares[shade] * _heavy_tailed(square) / (spread_along * spread_across)
 
 
 def measured_odds(faces: Floats, exposures: Floats, lights: Floats, priors: Floats, real: RealColours = ()) -> Floats:
@@ -106,13 +107,13 @@ def measured_odds(faces: Floats, exposures: Floats, lights: Floats, priors: Floa
     """
     likely = lights > _UNLIKELY_LIGHT * lights.max()
     lights, (expected, shares, names) = lights[likely], _palette(real)
-    expected, by_name = expected[likely], np.full((len(faces), len(lights), len(COLOURS)), 1e-5)
+    expected, by_name = expected.compress(likely, axis=2), np.full((len(faces), len(COLOURS), len(lights)), 1e-5)
     for seen, exposure, odds in zip(tone_features(faces), exposures, by_name, strict=True):
         _add_likelihoods(seen, 1.0 - exposure, expected, shares, names, odds)
     # Faces of one colour repeat one another's errors, so many count for less than their number.
-    votes = np.log((by_name * priors[:, None]).sum(axis=-1)) * min(1, 2 / len(faces) ** 0.7)
+    votes = np.log((by_name * priors[..., None]).sum(axis=1)) * min(1, 2 / len(faces) ** 0.7)
     others = np.log(lights + 1e-12) + votes.sum(axis=0) - votes
-    return np.asarray(np.einsum("pl,plc->pc", np.exp(others - others.max(axis=1, keepdims=True)), by_name))
+    return np.asarray(np.einsum("pl,pcl->pc", np.exp(others - others.max(axis=1, keepdims=True)), by_name))
 
 
 def likeness(faces: Floats) -> Floats:

@@ -104,7 +104,8 @@ def foot_mm(mat: MatView, photo_points: Floats) -> Floats:
 
 def is_on_stage(mat: MatView, photo_points: Floats) -> bool:
     """A thing that lies across the stage's edge is on it, so each upright slice of it has a foot of its own."""
-    spots = _hidden_spots(mat, photo_points) @ np.array([1, 1j, 0])
+    x, y, _ = _hidden_spots(mat, photo_points).T
+    spots = x + 1j * y
     from_the_right = photo_points[np.argsort(np.angle(spots * spots.mean().conjugate()))]
     feet = np.array([foot_mm(mat, part) for part in np.array_split(from_the_right, _SLICES) if len(part)])
     return bool((np.abs(feet[:, :2]) < np.add(mat.stage_mm, _FOOT_SLACK_MM)).all(axis=1).any())

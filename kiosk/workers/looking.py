@@ -79,14 +79,14 @@ class Looker(Generic[Study]):
         photos, profile = _loaded(job.fresh), None
         if job.profile and all(map(job.profile.fits, photos)):
             photos, profile = list(map(job.profile.straightened, photos)), job.profile
-        with ThreadPoolExecutor(1) as aside:
+        kept = [self._recalled(jpeg, profile) for jpeg in job.kept.values()]
+        fresh = side_by_side(partial(self._reader.study, profile=profile), photos)
+        with ThreadPoolExecutor(1) as aside:  # only now, as the studies' network keeps every core busy
             shrinking = aside.map(partial(to_jpeg, long_side=KEPT_SIDE, quality=KEPT_QUALITY), photos)
-            kept = [self._recalled(jpeg, profile) for jpeg in job.kept.values()]
-            fresh = side_by_side(partial(self._reader.study, profile=profile), photos)
+            together = self._reader.conclude([*kept, *fresh], job.colours, profile)
             jpegs = tuple(shrinking)
         with self._lock:
             self._studies.update(zip(jpegs, fresh, strict=True))
-        together = self._reader.conclude([*kept, *fresh], job.colours, profile)
         if kept and job.may_differ and any(doubt.kind == "views disagree" for doubt in together.doubts):
             return Seen(jpegs, _sighting(self._reader.conclude(fresh, job.colours, profile), ()))
         return Seen(jpegs, _sighting(together, job.kept))
