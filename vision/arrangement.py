@@ -11,10 +11,10 @@ import numpy as np
 
 from vision.arrays import Floats, Mask
 from vision.camera import LATTICE_STUDS, PLATE_STUDS, Camera, turn_about
-from vision.clusters import shared_out
 from vision.lattice.pose import turn_at
 from vision.lattice.raster import NOTHING, painted
 from vision.lattice.search import Fit, reposed, scored
+from vision.parting import shared_out
 from vision.view import Sight, View
 
 _LEAST_MATCH, _CLEAR_MATCH = 0.7, 0.92  # of the pixels that are drawn or seen, those that are both

@@ -6,11 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from vision.clusters import FEW_STARTS, best_fit, patches, piece_patches, shared_out
 from vision.lattice.alignment import alignments
+from vision.lattice.first_fit import FEW_STARTS, best_fit
 from vision.lattice.misfit import labels_of
 from vision.lattice.raster import NOTHING
 from vision.lattice.search import Fit, grown, improved, reposed, scored
+from vision.parting import patches, piece_patches, shared_out
 from vision.swatches import network_odds
 
 _COVERED = 0.7

@@ -10,12 +10,12 @@ from referee.catalogue import COLOURS
 from vision.arrangement import sights_in_crowd
 from vision.arrays import Floats, Ints
 from vision.carving import carved, united
-from vision.clusters import CLUSTER_COST
 from vision.lattice.alignment import alignments, seatings
 from vision.lattice.misfit import labels_of
 from vision.lattice.raster import NOTHING
 from vision.lattice.search import Fit, grown, improved, reposed, scored
 from vision.lattice.settling import is_poor, polished
+from vision.parting import CLUSTER_COST
 from vision.swatches import network_odds
 from vision.view import Sight
 

@@ -44,8 +44,8 @@ def _palette(real: RealColours) -> tuple[Floats, Floats, Floats]:
     measured = np.reshape([colour for _, colour in real], (-1, 3)) * _PAPER
     shades = np.concatenate([_SHADES, np.maximum(measured - _GLARES[1], _GLARES[0])])
     shares = np.append(_SHADE_SHARES * (1 - _REAL_SHARE * np.isin(_NAMES, names)), [_REAL_SHARE] * len(real))
-    expected = tone_features(_WHITES[:, None] * (shades[:, None] + _GLARES[:, None]).reshape(-1, 3))
-    return expected.T.astype(np.float32), np.outer(shares, _GLARE_SHARES).ravel(), np.append(_NAMES, names).repeat(len(_GLARES))
+    expected = tone_features(_WHITES[:, None] * (shades[:, None] + _GLARES[:, None]).reshape(-1, 3)).T
+    return expected, np.outer(shares, _GLARE_SHARES).ravel(), np.append(_NAMES, names).repeat(len(_GLARES))
 
 
 @inlined

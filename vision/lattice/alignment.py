@@ -16,6 +16,7 @@ from vision.lattice.search import Fit, reposed, scored
 from vision.view import Sight
 
 _ALIGNMENTS = 14
+_GRAFT_DEPTHS = np.linspace(0.88, 1.12, 49)  # of the one that a small part seems to have
 _SEATING_REACHES_STUDS = (0.9, 0.7, 0.5, 0.35)
 
 
@@ -47,6 +48,22 @@ def alignments(first: Fit, second: Fit, likeness: Floats) -> list[Fit]:
         merits = (common / either * (likeness + 0.1)).sum(axis=(1, 2))
         overlaps.update({(quarters, *shift): merit for shift, merit in zip(shifts.tolist(), merits, strict=True)})
     return [_moved(second, key[0], np.array(key[1:])) for key, _ in overlaps.most_common(_ALIGNMENTS)]
+
+
+def grafted(fit: Fit, other: Fit) -> Fit:
+    """The fit with the boxes of another, from the same view, at the distance from the camera that suits them best."""
+    ours, theirs = fit.sights[0].camera, other.sights[0].camera
+    between = ours.rotation.T @ theirs.rotation
+    boxes = _turned(other.boxes, round(np.arctan2(between[1, 0], between[0, 0]) / (np.pi / 2)))
+    middle = other.boxes.reshape(-1, 3).mean(axis=0) * LATTICE_STUDS
+    seen = np.outer(_GRAFT_DEPTHS * theirs.depth(middle), ours.rays(theirs.project(middle)))
+    middles = (seen - ours.shift) @ ours.rotation / LATTICE_STUDS
+    options = []
+    for shift in np.unique(np.rint(middles - boxes.reshape(-1, 3).mean(axis=0)).astype(np.int64), axis=0):
+        new = boxes + np.tile(shift, 2)
+        is_clear = ((new[:, None, :3] >= fit.boxes[:, 3:]) | (new[:, None, 3:] <= fit.boxes[:, :3])).any(axis=2)
+        options.append(scored(fit.sights, np.vstack([fit.boxes, new[is_clear.all(axis=1)]])))
+    return max(options, key=lambda option: option.score)
 
 
 def seatings(boxes: Ints, sight: Sight) -> Iterator[Sight]:
