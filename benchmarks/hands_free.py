@@ -37,6 +37,7 @@ from referee.game.ledger import Ledger
 from referee.koan import Piece
 
 FRAME_PX = 2304, 1296  # Camera Module 3's; the pictures are rendered at half that
+TARGET_SECONDS = 0.5
 RULE = "no piece is blue"
 SEQUELS = ("turned", "shortened", "shortened-and-turned", "recoloured")
 COLOURS = load_box().colours
@@ -65,12 +66,13 @@ def photograph(pieces: Sequence[Piece], heading: float, seed: int) -> Picture:
 
 @main.command("render")
 @click.argument("folder", type=Path)
-@click.option("--koans", default=12, show_default=True)
-def render_pictures(folder: Path, koans: int) -> None:
+@click.option("--koans", default=60, show_default=True)
+@click.option("--first-seed", default=100, show_default=True, help="Nothing was tuned on those from 100.")
+def render_pictures(folder: Path, koans: int, first_seed: int) -> None:
     from vision.training.koans import random_cluster
 
     folder.mkdir(parents=True, exist_ok=True)
-    for seed in range(koans):
+    for seed in range(first_seed, first_seed + koans):
         rng = np.random.default_rng(seed)
         *rest, top = sorted(random_cluster(rng, int(rng.integers(2, 7)), "tower", COLOURS), key=lambda p: p.z + p.dz)
         other = top._replace(colour=COLOURS[COLOURS.index(top.colour) - 1])
@@ -86,13 +88,13 @@ def seeds_in(folder: Path) -> list[int]:
 
 @main.command("sort")
 @click.argument("folder", type=Path)
-@click.option("--koans", default=12, show_default=True)
+@click.option("--koans", default=60, show_default=True)
 def sort_sequels(folder: Path, koans: int) -> None:
     from vision.reader import Reader
 
     look, joined, seeds = Looker(Reader()), Counter[str](), seeds_in(folder)[:koans]
-    for seed in seeds:
-        sequels = {name: f"{seed}-{name}.jpg" for name in SEQUELS} | {"swapped": f"{seeds[seed - 1]}-first.jpg"}
+    for place, seed in enumerate(seeds):
+        sequels = {name: f"{seed}-{name}.jpg" for name in SEQUELS} | {"swapped": f"{seeds[place - 1]}-first.jpg"}
         for name, file in sequels.items():
             first = look(Look({}, ((folder / f"{seed}-first.jpg").read_bytes(),), COLOURS))
             job = Look({"first": first.jpegs[0]}, ((folder / file).read_bytes(),), COLOURS, may_differ=True)
@@ -181,13 +183,14 @@ class Kiosk:
             self.show(empty, 0.5)
         for name, waits in (("put down", put_down), ("turned", turned)):
             for moment, seconds in zip(("reading begins", "on screen"), zip(*waits, strict=True), strict=True):
-                click.echo(f"{name}, {moment}: median {median(seconds):.2f} s, longest {max(seconds):.2f} s")
+                late = f"{sum(wait > TARGET_SECONDS for wait in seconds)} of {koans} over {TARGET_SECONDS} s"
+                click.echo(f"{name}, {moment}: median {median(seconds):.2f} s, longest {max(seconds):.2f} s, {late}")
         click.echo(f"{len(self._http.get('view').json()['table']['round']['koans'])} koans marked, of {koans}")
 
 
 @main.command("time")
 @click.argument("folder", type=Path)
-@click.option("--koans", default=12, show_default=True)
+@click.option("--koans", default=24, show_default=True)
 def time_server(folder: Path, koans: int) -> None:
     seeds = seeds_in(folder)[:koans]
     with tempfile.TemporaryDirectory() as name, listen("127.0.0.1", 0) as listener:

@@ -17,17 +17,18 @@ from vision.lattice.search import Fit, explained
 from vision.swatches import network_odds, normalised
 
 _MOST_LOSS, _LOSS_SHARE = 2.8, 0.008  # a photo alone always fits a little better, the more so for a large koan
+_MOST_SHARE_ON_MAT = 0.03  # or a koan of two small pieces could lose one unnoticed
 _MOST_MISFIT_STUDS = 1.0  # added by joining photos of the mat, whose outlines are clean enough to tell a 1x1 brick
-_PLAIN_STUDS = 0.9  # of a piece that must show for its colour to count
+_PLAIN_STUDS, _PLAIN_STUDS_ON_MAT = 0.9, 0.5  # of a piece that must show for its colour to count
 _SAME_COLOUR = 0.02
 
 
 def _changes_colour(fit: Fit, colours: Collection[str]) -> bool:
-    opinions = []
+    opinions, plain_studs = [], _PLAIN_STUDS_ON_MAT if fit.on_print else _PLAIN_STUDS
     for sight in fit.sights:
         odds = network_odds(replace(fit, sights=(sight,))) * [colour in colours for colour in COLOURS]
         owners = labels_of(sight, fit.boxes)[sight.view.own] // FACES + 1
-        shown = np.bincount(owners, minlength=len(odds) + 1)[1:] > _PLAIN_STUDS * sight.view.pitch**2
+        shown = np.bincount(owners, minlength=len(odds) + 1)[1:] > plain_studs * sight.view.pitch**2
         opinions.append(np.where(shown[:, None], normalised(odds), 1))
     return any(((one * other).sum(axis=1) < _SAME_COLOUR).any() for one, other in combinations(opinions, 2))
 
@@ -38,8 +39,10 @@ def _misfit_studs(fits: Sequence[Fit]) -> float:
 
 def show_one_koan(alone: Sequence[Fit], together: Sequence[Fit], colours: Collection[str]) -> bool:
     """`alone` are the clusters of each photo by itself."""
-    if all(fit.on_print for fit in together) and _misfit_studs(together) - _misfit_studs(alone) > _MOST_MISFIT_STUDS:
-        return False
     apart = sum(map(explained, alone))
     loss = apart - sum(map(explained, together))
+    if all(fit.on_print for fit in together) and (
+        loss > _MOST_SHARE_ON_MAT * apart or _misfit_studs(together) - _misfit_studs(alone) > _MOST_MISFIT_STUDS
+    ):
+        return False
     return loss < _MOST_LOSS + _LOSS_SHARE * apart and not any(_changes_colour(fit, colours) for fit in together)

@@ -82,6 +82,37 @@ def test_one_small_brick_taken_off_between_the_photos_is_noticed(reader, taken_o
     assert any(doubt.kind == "views disagree" for doubt in reader.read([first, second]).doubts) is changed
 
 
+@pytest.mark.parametrize(
+    ("base", "top", "new_tops"),
+    [
+        (Piece("blue", 0, 0, 0, 1, 1, 3), Piece("blue", 0, 0, 3, 1, 1, 3), []),
+        (Piece("blue", 0, 0, 0, 4, 1, 3), Piece("white", 0, 0, 3, 1, 1, 1), [Piece("green", 0, 0, 3, 1, 1, 1)]),
+    ],
+    ids=["one of two 1x1 bricks taken off", "a 1x1 plate swapped"],
+)
+def test_the_least_change_to_a_small_koan_is_noticed(reader, base, top, new_tops):
+    views = [staged_on_mat(np.random.default_rng(2), [base, *tops], bearing=0)[0] for tops in ([top], new_tops)]
+    assert "views disagree" in {doubt.kind for doubt in reader.read(views).doubts}
+
+
+STEPS = [
+    Piece("red", 0, 2, 0, 3, 1, 3),
+    Piece("red", 0, 0, 0, 6, 2, 3),
+    Piece("red", 0, 2, 3, 4, 2, 3),
+    Piece("red", 3, 2, 6, 1, 2, 3),
+]
+
+
+def test_parts_that_are_fitted_apart_are_joined_into_the_koan(reader):
+    view = staged_on_mat(np.random.default_rng(0), STEPS, bearing=110)[0]
+    assert reader.read([view]).koan.same_as(Koan(tuple(STEPS)))
+
+
+def test_a_part_that_is_off_the_ground_is_no_cluster_of_its_own(reader):
+    view = staged_on_mat(np.random.default_rng(0), STEPS, bearing=65)[1]
+    assert len(reader.study(view).clusters) == 1
+
+
 @pytest.mark.parametrize(("colour", "height"), [("green", 3), ("black", 1), ("red", 1), ("white", 3)])
 def test_a_lone_small_piece_beside_a_koan_is_read(reader, colour, height):
     clusters = [[Piece("blue", 0, 0, 0, 4, 2, 3)], [Piece(colour, 0, 0, 0, 1, 1, height)]]
