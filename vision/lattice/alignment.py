@@ -9,6 +9,7 @@ import numpy as np
 
 from vision.arrays import Floats, Ints
 from vision.camera import LATTICE_STUDS, turn_about
+from vision.lattice.edits import shared_extent
 from vision.lattice.misfit import labels_of
 from vision.lattice.pose import camera_at, turn_at
 from vision.lattice.raster import NOTHING
@@ -61,8 +62,8 @@ def grafted(fit: Fit, other: Fit) -> Fit:
     options = []
     for shift in np.unique(np.rint(middles - boxes.reshape(-1, 3).mean(axis=0)).astype(np.int64), axis=0):
         new = boxes + np.tile(shift, 2)
-        is_clear = ((new[:, None, :3] >= fit.boxes[:, 3:]) | (new[:, None, 3:] <= fit.boxes[:, :3])).any(axis=2)
-        options.append(scored(fit.sights, np.vstack([fit.boxes, new[is_clear.all(axis=1)]])))
+        is_clear = (shared_extent(new[:, None], fit.boxes).min(axis=-1) <= 0).all(axis=1)
+        options.append(scored(fit.sights, np.vstack([fit.boxes, new[is_clear]])))
     return max(options, key=lambda option: option.score)
 
 

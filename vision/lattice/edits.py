@@ -34,14 +34,14 @@ def _span(one: list[int], other: list[int]) -> list[int]:
     return [*map(min, one[:3], other[:3]), *map(max, one[3:], other[3:])]
 
 
-def _shared(boxes: Ints, others: Ints) -> Ints:
+def shared_extent(boxes: Ints, others: Ints) -> Ints:
     """How far two boxes overlap along each axis: 0 where they meet, and negative where they are apart."""
     return np.asarray(np.minimum(boxes[..., 3:], others[..., 3:]) - np.maximum(boxes[..., :3], others[..., :3]))
 
 
 def meetings(boxes: Ints) -> Mask:
     """Shape (box, box, axis): whether the two meet face to face across that axis."""
-    shared = _shared(boxes[:, None], boxes)
+    shared = shared_extent(boxes[:, None], boxes)
     return np.asarray((shared == 0) & ((shared > 0).sum(axis=-1, keepdims=True) == 2))
 
 
@@ -72,7 +72,7 @@ def mergers(boxes: Ints) -> Iterator[Edit]:
     """One box in place of all those that lie between two of them."""
     spans = {tuple(_span(a, b)) for a, b in combinations(boxes.tolist(), 2)}
     for span in np.array(sorted(filter(lambda span: _is_piece(list(span)), spans)), np.int64):
-        common = np.maximum(_shared(boxes, span), 0).prod(axis=1)
+        common = np.maximum(shared_extent(boxes, span), 0).prod(axis=1)
         if common.sum() >= 0.6 * (span[3:] - span[:3]).prod():
             yield boxes[common == 0], span[None]
 
@@ -106,7 +106,7 @@ def _remainder(box: list[int], taken: list[int]) -> list[int] | None:
 def encroachments(boxes: Ints) -> Iterator[Edit]:
     """One box grows into its neighbours, which give way. So a border moves, or a brick and a plate change places."""
     rows, grown = boxes.tolist(), boxes[:, None] + _GROWTHS
-    in_the_way = _shared(grown[:, :, None], boxes).min(axis=-1) > 0
+    in_the_way = shared_extent(grown[:, :, None], boxes).min(axis=-1) > 0
     for a, way in np.argwhere(in_the_way.sum(axis=-1) > 1).tolist():
         if _is_piece(box := grown[a, way].tolist()):
             pushed = np.flatnonzero(in_the_way[a, way]).tolist()
