@@ -96,6 +96,7 @@ def sort_sequels(folder: Path, koans: int) -> None:
     for place, seed in enumerate(seeds):
         sequels = {name: f"{seed}-{name}.jpg" for name in SEQUELS} | {"swapped": f"{seeds[place - 1]}-first.jpg"}
         for name, file in sequels.items():
+            # Anew each time, or the looker would forget its study and read the small copy instead.
             first = look(Look({}, ((folder / f"{seed}-first.jpg").read_bytes(),), COLOURS))
             job = Look({"first": first.jpegs[0]}, ((folder / file).read_bytes(),), COLOURS, may_differ=True)
             joined[name] += bool(look(job).sighting.photos)

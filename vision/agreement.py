@@ -11,8 +11,7 @@ from itertools import combinations
 import numpy as np
 
 from referee.catalogue import COLOURS
-from vision.lattice.misfit import labels_of, misfit
-from vision.lattice.raster import FACES
+from vision.lattice.misfit import box_totals, misfit
 from vision.lattice.search import Fit, explained
 from vision.swatches import network_odds, normalised
 
@@ -27,8 +26,7 @@ def _changes_colour(fit: Fit, colours: Collection[str]) -> bool:
     opinions, plain_studs = [], _PLAIN_STUDS_ON_MAT if fit.on_print else _PLAIN_STUDS
     for sight in fit.sights:
         odds = network_odds(replace(fit, sights=(sight,))) * [colour in colours for colour in COLOURS]
-        owners = labels_of(sight, fit.boxes)[sight.view.own] // FACES + 1
-        shown = np.bincount(owners, minlength=len(odds) + 1)[1:] > plain_studs * sight.view.pitch**2
+        shown = box_totals(sight, fit.boxes, sight.view.own) > plain_studs * sight.view.pitch**2
         opinions.append(np.where(shown[:, None], normalised(odds), 1))
     return any(((one * other).sum(axis=1) < _SAME_COLOUR).any() for one, other in combinations(opinions, 2))
 

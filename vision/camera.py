@@ -5,12 +5,17 @@ from functools import cached_property
 
 import numpy as np
 
-from vision.arrays import Floats, compiled, inlined
+from vision.arrays import Floats, Ints, compiled, inlined
 
 STUD_MM = 8.0
 PLATE_STUDS = 0.4
 STUD_MARK_STUDS = 0.2  # how far above a piece's top the network marks a stud
 LATTICE_STUDS = np.array([1.0, 1.0, PLATE_STUDS])
+
+
+def middle_of(boxes: Ints) -> Floats:
+    """In studs, of boxes that are given in lattice steps."""
+    return np.asarray(boxes.reshape(-1, 3).mean(axis=0) * LATTICE_STUDS)
 
 
 @dataclass(frozen=True)

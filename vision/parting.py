@@ -10,12 +10,12 @@ import numpy as np
 
 from referee.koan import groups, touching
 from vision import channels
-from vision.arrays import Mask
+from vision.arrays import Ints, Mask
 from vision.blobs import Blob
 from vision.camera import PLATE_STUDS
 from vision.lattice.alignment import grafted
 from vision.lattice.first_fit import FEW_STARTS, GOOD_MISFIT, best_fit
-from vision.lattice.misfit import labels_of, misfit
+from vision.lattice.misfit import box_totals, labels_of, misfit
 from vision.lattice.raster import FACES
 from vision.lattice.search import Fit, as_piece, improved, reposed, scored
 from vision.lattice.settling import polished
@@ -74,9 +74,9 @@ def _partitions(blob: Blob, whole: Fit) -> Iterator[list[Mask]]:
     if blob.from_above:
         yield shared_out(blob.mask, pieces)
         return
-    parted = patches(firm & (maps[channels.PARTING] < 0.15), pitch)
-    if len(parted) > 1:
-        yield shared_out(blob.mask, parted)
+    cores = patches(firm & (maps[channels.PARTING] < 0.15), pitch)
+    if len(cores) > 1:
+        yield shared_out(blob.mask, cores)
     if _falls_apart(whole):
         yield _shares(whole, _lumps(whole))
     left = misfit(whole.sights[0], whole.boxes)
@@ -97,12 +97,16 @@ def _all_askew(fits: Sequence[Fit]) -> bool:
     return all(turn[2, 2] > 0.95 and abs(np.angle((turn[0, 0] + 1j * turn[1, 0]) ** 4)) / 4 > _ASKEW for turn in turns)
 
 
+def _boxes_mostly_in(part: Mask, fit: Fit) -> Ints:
+    (sight,) = fit.sights
+    return fit.boxes[2 * box_totals(sight, fit.boxes, part) > box_totals(sight, fit.boxes, sight.view.own)]
+
+
 def _fit_to(part: Mask, whole: Fit) -> Fit | None:
     """The whole's own boxes, if they explain the part; or else new ones."""
     (sight,) = whole.sights
-    view, owners = sight.view.changed(own=part), labels_of(sight, whole.boxes) // FACES + 1
-    inside, shown = (np.bincount(owners[m], minlength=len(whole.boxes) + 1)[1:] for m in (part, sight.view.own))
-    if view.on_print and len(boxes := whole.boxes[2 * inside > shown]):
+    view = sight.view.changed(own=part)
+    if view.on_print and len(boxes := _boxes_mostly_in(part, whole)):
         fit = reposed(scored([replace(sight, view=view)], boxes))
         if np.isfinite(fit.score) and misfit(fit.sights[0], boxes).total < 2 * GOOD_MISFIT:
             return fit
@@ -124,10 +128,11 @@ def _stand_level(fits: Sequence[Fit]) -> bool:
     return bool(min(heights) > _LEVEL * max(heights))
 
 
-def parted(blob: Blob, whole: Fit) -> list[Fit]:
-    """`whole` is the blob's best fit as one cluster so far."""
+def parted(blob: Blob, first: Fit) -> list[Fit]:
+    """`first` is a fit of the blob as one cluster. Its parts, joined again, may give a better one."""
+    whole = first
     splits: list[tuple[float, list[Fit]]] = []
-    for parts in _partitions(blob, first := whole):
+    for parts in _partitions(blob, first):
         fits = [fit for part in parts if part.any() and (fit := _fit_to(part, first))]
         if len(fits) > 1:
             joined = _joined(fits, whole.sights[0].view)

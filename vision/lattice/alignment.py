@@ -8,7 +8,7 @@ from itertools import product
 import numpy as np
 
 from vision.arrays import Floats, Ints
-from vision.camera import LATTICE_STUDS, turn_about
+from vision.camera import LATTICE_STUDS, middle_of, turn_about
 from vision.lattice.edits import shared_extent
 from vision.lattice.misfit import labels_of
 from vision.lattice.pose import camera_at, turn_at
@@ -56,11 +56,11 @@ def grafted(fit: Fit, other: Fit) -> Fit:
     ours, theirs = fit.sights[0].camera, other.sights[0].camera
     between = ours.rotation.T @ theirs.rotation
     boxes = _turned(other.boxes, round(np.arctan2(between[1, 0], between[0, 0]) / (np.pi / 2)))
-    middle = other.boxes.reshape(-1, 3).mean(axis=0) * LATTICE_STUDS
+    middle = middle_of(other.boxes)
     seen = np.outer(_GRAFT_DEPTHS * theirs.depth(middle), ours.rays(theirs.project(middle)))
-    middles = (seen - ours.shift) @ ours.rotation / LATTICE_STUDS
+    shifts = ((seen - ours.shift) @ ours.rotation - middle_of(boxes)) / LATTICE_STUDS
     options = []
-    for shift in np.unique(np.rint(middles - boxes.reshape(-1, 3).mean(axis=0)).astype(np.int64), axis=0):
+    for shift in np.unique(np.rint(shifts).astype(np.int64), axis=0):
         new = boxes + np.tile(shift, 2)
         is_clear = (shared_extent(new[:, None], fit.boxes).min(axis=-1) <= 0).all(axis=1)
         options.append(scored(fit.sights, np.vstack([fit.boxes, new[is_clear]])))
@@ -69,7 +69,7 @@ def grafted(fit: Fit, other: Fit) -> Fit:
 
 def seatings(boxes: Ints, sight: Sight) -> Iterator[Sight]:
     """Cameras that show the boxes over the whole of a view's patch. Of the given camera, only its turn counts."""
-    view, pivot = sight.view, boxes.reshape(-1, 3).mean(axis=0) * LATTICE_STUDS
+    view, pivot = sight.view, middle_of(boxes)
     for quarters in range(4):
         turn = turn_at(sight.camera, view.middle) @ turn_about(2, quarters * np.pi / 2)
         pixel, pitch = view.middle, min(view.pitch, float(np.sqrt(view.own.sum() / len(boxes))) / 3)

@@ -4,7 +4,7 @@ from itertools import islice
 
 import numpy as np
 
-from vision.camera import LATTICE_STUDS
+from vision.camera import middle_of
 from vision.lattice.misfit import misfit
 from vision.lattice.proposals import around
 from vision.lattice.search import NO_BOXES, Fit, extended, grown, improved, reposed
@@ -22,8 +22,7 @@ GOOD_MISFIT = 0.25
 def stretch_of(fit: Fit) -> float:
     """The fit's pitch, as a multiple of its view's."""
     (sight,) = fit.sights
-    middle = fit.boxes.reshape(-1, 3).mean(axis=0) * LATTICE_STUDS
-    return float(sight.camera.focal_px / sight.camera.depth(middle) / sight.view.pitch)
+    return float(sight.camera.focal_px / sight.camera.depth(middle_of(fit.boxes)) / sight.view.pitch)
 
 
 def _merit(fit: Fit) -> float:

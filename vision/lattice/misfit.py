@@ -17,6 +17,12 @@ def labels_of(sight: Sight, boxes: Ints) -> Ints:
     return sight.canvas(boxes).labels
 
 
+def box_totals(sight: Sight, boxes: Ints, weights: Floats | Mask | None = None) -> Floats:
+    """For each box, the sum of the weights over the pixels that show it; or else their number."""
+    owners = labels_of(sight, boxes).ravel() // FACES + 1
+    return np.bincount(owners, None if weights is None else weights.ravel(), len(boxes) + 1)[1:]
+
+
 def drawn_edges(labels: Ints) -> Mask:
     return np.asarray(cv2.morphologyEx(labels.astype(np.int16), cv2.MORPH_GRADIENT, _SQUARE) > 0)
 
@@ -81,9 +87,7 @@ def misfit(sight: Sight, boxes: Ints) -> Misfit:
 
 def suspects(sight: Sight, boxes: Ints) -> Mask:
     """Which boxes have something unexplained on or beside them, or hardly show."""
-    owners = labels_of(sight, boxes) // FACES + 1
-    near = widened(misfit(sight, boxes).where, 2)
-    shown, doubted = (np.bincount(pixels.ravel(), minlength=len(boxes) + 1)[1:] for pixels in (owners, owners[near]))
+    shown, doubted = box_totals(sight, boxes), box_totals(sight, boxes, widened(misfit(sight, boxes).where, 2))
     return np.asarray((doubted > 0.12 * sight.view.pitch**2) | (shown < 0.5 * sight.view.pitch**2))
 
 

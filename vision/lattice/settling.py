@@ -10,9 +10,8 @@ from referee.koan import touching
 from vision.arrays import Ints
 from vision.camera import LATTICE_STUDS
 from vision.lattice.edits import stretchings
-from vision.lattice.misfit import labels_of, misfit
+from vision.lattice.misfit import box_totals, misfit
 from vision.lattice.proposals import around, halos
-from vision.lattice.raster import FACES
 from vision.lattice.rivals import merely_recuts, rivals
 from vision.lattice.runs import runs_of
 from vision.lattice.search import Fit, as_piece, extended, improved, reposed, scored
@@ -67,8 +66,7 @@ def _cleared(fit: Fit, doubted: list[int]) -> Iterator[Fit]:
     """The fit with the pieces round its worst or doubted spots taken out together, and built anew."""
     blame, pieces = np.zeros(len(fit.boxes)), list(map(as_piece, fit.boxes.tolist()))
     for sight in fit.sights:
-        owners = labels_of(sight, fit.boxes)[misfit(sight, fit.boxes).where] // FACES + 1
-        blame += np.bincount(owners, minlength=len(blame) + 1)[1:]
+        blame += box_totals(sight, fit.boxes, misfit(sight, fit.boxes).where)
     worst = np.argsort(-blame).tolist()
     if any(misfit(s, fit.boxes).uncovered.sum() > _UNCOVERED_STUDS * s.view.pitch**2 for s in fit.sights):
         yield reposed(_refilled(fit, around(fit.boxes, 3, 1.6)))

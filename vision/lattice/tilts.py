@@ -9,8 +9,7 @@ from referee.catalogue import BRICK, PLATE
 from vision import channels
 from vision.arrays import Floats, Ints
 from vision.camera import LATTICE_STUDS, facing
-from vision.lattice.misfit import labels_of
-from vision.lattice.raster import FACES
+from vision.lattice.misfit import box_totals
 from vision.lattice.search import Fit, reposed, scored
 from vision.view import Sight
 
@@ -38,9 +37,9 @@ def _other_height(boxes: Ints) -> Iterator[Ints]:
 
 def _without_undersides(sight: Sight, boxes: Ints) -> Ints:
     """From too level a camera, only one more piece can cover the underside of a koan that lies on its side."""
-    maps, owners = sight.view.evidence.maps, labels_of(sight, boxes).ravel() // FACES + 1
-    lead = np.bincount(owners, (maps[channels.UNDERSIDE] - maps[channels.SIDE]).ravel(), len(boxes) + 1)[1:]
-    widths = np.bincount(owners, minlength=len(boxes) + 1)[1:] / (boxes[:, 3:5] - boxes[:, :2]).max(axis=1)
+    maps = sight.view.evidence.maps
+    lead = box_totals(sight, boxes, maps[channels.UNDERSIDE] - maps[channels.SIDE])
+    widths = box_totals(sight, boxes) / (boxes[:, 3:5] - boxes[:, :2]).max(axis=1)
     kept = (lead <= 0) | (widths > _STRIP_STUDS * sight.view.pitch**2)  # a black piece looks hollow too
     return boxes[kept] if kept.any() else boxes
 
