@@ -23,6 +23,7 @@ from vision.training.network import EvidenceNetwork
 from vision.training.portraits import Sitting, staged
 from vision.training.sensor import photographed_on_mat
 from vision.training.specimens import specimen
+from vision.training.staging import looking_at
 from vision.training.tracer import render
 from vision.training.visibility import settles
 from vision.worths import FIRST_WORTHS
@@ -126,6 +127,17 @@ def test_light_that_bounces_off_the_mat_takes_the_grey_of_its_stage():
     close = replace(camera, centre_px=camera.centre_px - camera.project(np.array([0, 0, 0.4])) + 4)
     on_paper = scene._replace(table=scene.table._replace(shade=1.0))
     assert render(rng, scene, close, 8, 8)[-1].mean() < 0.9 * render(rng, on_paper, close, 8, 8)[-1].mean()
+
+
+@pytest.mark.parametrize(("chamfer", "glints"), [(0.0, False), (0.02, True)])
+def test_chamfers_make_a_closed_seam_brighter_than_its_faces(chamfer, glints):
+    rng = np.random.default_rng(0)
+    scene, _ = staged(rng, Sitting("", [[Piece("grey", 0, 0, z, 2, 2, 3) for z in (0, 3)]]))
+    scene.solids["lean"], scene.solids["albedo"] = 0, 0.4
+    finish = scene.finish._replace(scuffs=0.0, ripple=0.0, bevel=0.0, level_depth=0.0, chamfer=chamfer)
+    camera = looking_at(np.array([0, 0, 1.2]), 40, 0, 5, 0, 1600, np.array([8.0, 12.0]))
+    rows = render(rng, scene._replace(finish=finish), camera, 16, 24).mean(axis=(1, 2))
+    assert (rows.max() > 1.1 * max(rows[:3].mean(), rows[-3:].mean())) == glints
 
 
 def test_the_seam_network_learns_from_specimens_and_is_exported_whole(tmp_path):

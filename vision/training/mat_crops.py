@@ -61,6 +61,16 @@ def _on_hard_shadow(rng: Generator, scene: Scene, camera: Camera, corners: Float
     return _centred(camera, rng.choice(corners) * (1, 1, 0.1), SIDE_PX) if len(corners) else camera
 
 
+def _by_the_far_edge(rng: Generator, scene: Scene, camera: Camera) -> Scene:
+    """Ends the mat within the crop. The top of a tall koan is seen against the table, which may be any colour."""
+    ray = camera.rays(rng.uniform(0.2, 0.8, 2) * SIDE_PX) @ camera.rotation
+    spot = (camera.position + ray * camera.position[2] / max(-ray[2], 0.05)) @ turn_about(2, scene.table.heading)
+    eye, edges = camera.position @ turn_about(2, scene.table.heading), scene.table.edges.copy()
+    axis = int(np.abs(spot - eye)[:2].argmax())
+    edges[2 * axis + (spot[axis] > eye[axis])] = spot[axis]
+    return scene._replace(table=scene.table._replace(edges=edges))
+
+
 def _centred(camera: Camera, point: Floats, side_px: int) -> Camera:
     return replace(camera, centre_px=camera.centre_px - camera.project(point) + side_px / 2)
 
@@ -85,6 +95,8 @@ def mat_crop(rng: Generator) -> Crop:
     camera = aimed(rng, stage, rng.uniform(0, 360), elevation, pitch, log_uniform(rng, 20, 70))
     if rng.random() < 0.13:
         dazzle(rng, scene, camera)
-    elif rng.random() < 0.3:
+    elif rng.random() < 0.2:
+        scene = _by_the_far_edge(rng, scene, camera)
+    elif rng.random() < 0.35:
         camera = _on_hard_shadow(rng, scene, camera, stage.points(PIECE))
     return *labelled(rng, scene, camera), paper_light(rng, scene, camera)

@@ -55,6 +55,8 @@ class Finish(NamedTuple):
     scuffs: float
     ripple: float
     bevel: float
+    chamfer: float  # the width of a flat facet along every edge, which glints where a dark seam would be
+    chamfer_tilt: float  # the tangent of its angle to the face
     level_gap: float  # half the width of the seam between stacked pieces, which can close entirely
     level_depth: float  # and its darkness
     side_gap: float  # neighbours are moulded 0.2 mm apart, so their seam is never so faint

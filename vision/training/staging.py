@@ -17,6 +17,7 @@ from vision.training.scene import GROUP, LAMP, SOLID, Finish, Scene, Table
 
 _CORNERS = np.array(list(np.ndindex(2, 2, 2)))
 _STONES = ("white", "black", "green")
+_CHAMFERED_SHARE = 0.4  # the other bricks have rounded edges
 
 
 def log_uniform(rng: Generator, least: float, most: float) -> float:
@@ -227,13 +228,18 @@ def on_mat(rng: Generator, scene: Scene, stud_mm: float) -> Scene:
 def _finish(rng: Generator) -> Finish:
     scuffs, ripple = float(rng.choice([0, 0, 0.08, 0.25, -0.2])), float(rng.choice([0, 0, 0.005, 0.015, 0.03]))
     bevel, gap, depth = log_uniform(rng, 0.008, 0.05), rng.uniform(0.008, 0.022), min(1.1, log_uniform(rng, 0.13, 1.8))
+    (mould,) = rng.spawn(1)
+    is_chamfered = mould.random() < _CHAMFERED_SHARE
+    is_pressed_home = rng.random() > (0.3 if is_chamfered else 0.8)
     return Finish(
         materials.wear(),
         scuffs,
         ripple,
-        bevel,
+        bevel * (not is_chamfered),
+        chamfer=log_uniform(mould, 0.006, 0.03) * is_chamfered,
+        chamfer_tilt=log_uniform(mould, 0.5, 1.5),
         level_gap=gap,
-        level_depth=depth * (rng.uniform(0.35, 1) if rng.random() < 0.8 else rng.uniform(0, 0.3)),
+        level_depth=depth * (rng.uniform(0, 0.3) if is_pressed_home else rng.uniform(0.35, 1)),
         side_gap=gap + 0.003,
         side_depth=0.35 + 0.6 * depth,
         gloss=rng.uniform(0.4, 1.5),

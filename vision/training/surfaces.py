@@ -68,8 +68,8 @@ def _underside(p: Vector, low: Vector, high: Vector) -> float:
 @inlined
 def dressed(
     solids: Floats, groups: Floats, s: int, finish: Finish, p: Vector, normal: Vector, footprint: float
-) -> tuple[float, Vector]:
-    """How much darker solid `s` is at `p`, and its normal for shading, both in its own axes."""
+) -> tuple[float, Vector, float, Vector]:
+    """How much darker solid `s` is at `p`, its shading normal, and a chamfer's share and normal, in its own axes."""
     solid = solids[s]
     low, high = vector(solid["low"]), vector(solid["high"])
     scuff, ripple_a, ripple_b = _texel(finish.wear, (p[0] + p[1] * 0.6 + s * 3.1) * 26, (p[2] + p[1] * 0.8 + s) * 26)
@@ -81,26 +81,30 @@ def dressed(
             bent = along(bent, (x, y, 0.0), 3.3 * _cover(0.3 - math.hypot(x, y), finish.bevel, footprint))
             if abs(x) < 0.22 and abs(y) < 0.1:
                 bent = along(bent, (math.sin(x * 55), math.sin(y * 40 + x * 30), 0.0), finish.lettering)
-        return shade, unit(bent)
+        return shade, unit(bent), 0.0, normal
     if solid["form"] != BOX:
-        return shade, unit(bent)
+        return shade, unit(bent), 0.0, normal
     if normal[2] < -0.5 and solid["studs"] != NO_STUDS:
         shade *= _underside(p, low, high)
     if solid["pierced"] and abs(normal[1]) > 0.5:
         hole = math.hypot(p[0] - math.floor(p[0] + 0.5), p[2] - high[2] + 0.5)
         shade *= 0.12 if hole < 0.32 and low[0] + 0.5 < p[0] < high[0] - 0.5 else 1.0
-    group = groups[solid["group"]]
+    group, chamfered, facet = groups[solid["group"]], 0.0, normal
     for axis in range(3):
         below, above = p[axis] - low[axis], high[axis] - p[axis]
         distance, sign = min(below, above), 1.0 if above < below else -1.0
         gap, depth = (finish.level_gap, finish.level_depth) if axis == 2 else (finish.side_gap, finish.side_depth)
-        if abs(normal[axis]) > 0.5 or distance > finish.bevel + gap + footprint:
+        if abs(normal[axis]) > 0.5 or distance > finish.bevel + gap + 2 * finish.chamfer + footprint:
             continue
         outwards = (sign * (axis == 0), sign * (axis == 1), sign * (axis == 2))
+        # From above, the facet that looks up hides most of the one that looks down.
+        share = _cover(distance, finish.chamfer * (1 + 0.6 * outwards[2]), footprint)
+        if share > chamfered:
+            chamfered, facet = share, unit(along(normal, outwards, finish.chamfer_tilt))
         beyond = along(along(p, outwards, distance + 0.05), normal, -0.05)
         joined = _filled(solids, group["first"], group["stop"], beyond)
         strength = depth * solid["seam"]
         bent = along(bent, outwards, _cover(distance, finish.bevel, footprint) * (0.6 * strength if joined else 0.8))
         if joined:
             shade *= 1 - min(0.95, strength * _cover(distance, gap, footprint))
-    return shade, unit(bent)
+    return shade, unit(bent), chamfered, facet

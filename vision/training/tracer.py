@@ -15,7 +15,7 @@ from vision.training.surfaces import dressed, table_albedo
 SUPERSAMPLING = 2
 _TILE = 5  # each tile of samples spreads its rays evenly over the hemisphere
 _CHOICES = 32
-_POINT, _NORMAL, _SHADING_NORMAL, _ALBEDO, _GLOSS = 0, 3, 6, 9, 12
+_POINT, _NORMAL, _SHADING_NORMAL, _ALBEDO, _GLOSS, _CHAMFERED, _FACET = 0, 3, 6, 9, 12, 13, 14
 
 
 def world_rays(camera: Camera, width: int, height: int) -> Floats:
@@ -39,7 +39,7 @@ def _get(row: Floats, at: int) -> Vector:
 def _surfaces(scene: Scene, eye: Vector, rays: Floats, focal_px: float) -> tuple[Floats, Ints]:
     """What each ray sees, and a number that is the same all over one flat face (negative beyond the table)."""
     solids, groups, table, finish = scene.solids, scene.groups, scene.table, scene.finish
-    seen, faces = np.zeros((len(rays), 13), np.float32), np.zeros(len(rays), np.int32)
+    seen, faces = np.zeros((len(rays), _FACET + 3), np.float32), np.zeros(len(rays), np.int32)
     for i in range(len(rays)):
         way, row = vector(rays[i]), seen[i]
         t, s, normal = first_hit(solids, groups, eye, way, True)
@@ -52,7 +52,8 @@ def _surfaces(scene: Scene, eye: Vector, rays: Floats, focal_px: float) -> tuple
         else:
             group = groups[solids[s]["group"]]
             own = turned_back(group["turn"], along(p, vector(group["origin"]), -1.0))
-            shade, bent = dressed(solids, groups, s, finish, own, normal, 1.3 * t / focal_px)
+            shade, bent, row[_CHAMFERED], chamfer = dressed(solids, groups, s, finish, own, normal, 1.3 * t / focal_px)
+            _put(row, _FACET, turned(group["turn"], chamfer))
             albedo = along((0.0, 0.0, 0.0), vector(solids[s]["albedo"]), shade)
             raised = own[2] > solids[s]["high"][2] + 1e-3
             facet = round(normal[0]) + 3 * round(normal[1]) + 9 * round(normal[2])
@@ -137,9 +138,16 @@ def _shaded(
     scene: Scene, rays: Floats, seen: Floats, faces: Ints, lit: Floats, gathered: Floats, bath: Vector
 ) -> Floats:
     picture, lamps, finish = np.zeros((len(rays), 3), np.float32), scene.lamps, scene.finish
-    for i in range(len(rays)):
-        p, normal, view = _get(seen[i], _POINT), _get(seen[i], _SHADING_NORMAL), unit(vector(rays[i]))
-        diffuse = along(_get(gathered[:, i], 0), bath, finish.glow if faces[i] > 0 else 0.7 if faces[i] < 0 else 0.0)
+    for part in range(2 * len(rays)):
+        i, is_chamfer = divmod(part, 2)
+        share = seen[i, _CHAMFERED] if is_chamfer else 1 - seen[i, _CHAMFERED]
+        if share == 0:
+            continue
+        p, view = _get(seen[i], _POINT), unit(vector(rays[i]))
+        normal = _get(seen[i], _FACET if is_chamfer else _SHADING_NORMAL)
+        skyward = 1 + 0.6 * is_chamfer * (normal[2] - seen[i, _NORMAL + 2])
+        diffuse = along((0.0, 0.0, 0.0), _get(gathered[:, i], 0), skyward)
+        diffuse = along(diffuse, bath, finish.glow if faces[i] > 0 else 0.7 if faces[i] < 0 else 0.0)
         fresnel = 0.04 + 0.5 * (1 - min(1.0, abs(dot(view, normal)))) ** 5
         specular = along((0.0, 0.0, 0.0), _get(gathered[:, i], 3), fresnel)
         shininess = finish.shininess if faces[i] > 0 else 1 / scene.table.roughness**2
@@ -154,7 +162,7 @@ def _shaded(
                 glint = math.exp(tight * (dot(unit(along(way, view, -1.0)), normal) - 1))
                 specular = along(specular, power, strength * cosine * fresnel * glint * (tight + 8) / 10)
         for c in range(3):
-            picture[i, c] = min(seen[i, _ALBEDO + c], 0.95) * diffuse[c] + seen[i, _GLOSS] * specular[c]
+            picture[i, c] += share * (min(seen[i, _ALBEDO + c], 0.95) * diffuse[c] + seen[i, _GLOSS] * specular[c])
     return picture
 
 
