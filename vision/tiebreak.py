@@ -11,7 +11,8 @@ import numpy as np
 
 from vision.differences import differences
 from vision.evidence import kept_session
-from vision.lattice.rivals import Rival, merely_recuts, rivals
+from vision.lattice.prior import stands_as_well
+from vision.lattice.rivals import Rival, alike, merely_recuts, rivals
 from vision.lattice.runs import Run
 from vision.lattice.search import Fit
 from vision.seams import Recutting, recut
@@ -19,7 +20,9 @@ from vision.seams import Recutting, recut
 TIEBREAK_WEIGHTS = Path(__file__).with_name("tiebreak.onnx")
 _WIDEST_MARGIN, _MOST_RIVALS = 6.0, 8
 _ROUNDS = 4
+_CLOSE_LEAD = 4.0
 _LEAD_IN_ONE_VIEW = 1.5  # that a rival needs to win: with so little to go on, the network leans on its own renders
+_AFLOAT_HANDICAP = 3.0  # in log odds: a piece in the air needs a hidden one to hold it
 _SAME_SIDE = np.cos(np.radians(20))
 
 
@@ -52,8 +55,20 @@ def _judged(fit: Fit, near: Sequence[Rival]) -> list[Rival]:
         return []
     inputs = differences(fit, [rival.fit for rival in near]).inputs()
     leads = kept_session(TIEBREAK_WEIGHTS).run(None, inputs)[0] / _photos_a_side(fit)
+    for number, rival in enumerate(near):
+        boxes = rival.fit.boxes
+        leads[number] += _AFLOAT_HANDICAP * (stands_as_well(fit.boxes, boxes) - stands_as_well(boxes, fit.boxes))
     judged = (replace(rival, margin=lead) for rival, lead in zip(near, leads.tolist(), strict=True))
     return sorted(judged, key=lambda rival: rival.margin)
+
+
+def _volume(fit: Fit) -> int:
+    return int((fit.boxes[:, 3:] - fit.boxes[:, :3]).prod(axis=1).sum())
+
+
+def _comes_to_the_same(rival: Rival, fit: Fit) -> bool:
+    """Whether a close rival is this very koan once it is cut at its seams. It may lie the other way round."""
+    return rival.margin < _CLOSE_LEAD and _volume(rival.fit) == _volume(fit) and alike(recut(rival.fit)[0], fit)
 
 
 def decided(fit: Fit, runners_up: Sequence[Fit] = ()) -> Decision:
@@ -67,6 +82,7 @@ def decided(fit: Fit, runners_up: Sequence[Fit] = ()) -> Decision:
         tried.add(fit.key)
         fit, recuttings = recut(fit)
         judged = _judged(fit, contenders(fit, [other.run for other in recuttings], runners_up))
+        judged = [rival for rival in judged if not _comes_to_the_same(rival, fit)]
         tried.add(fit.key)
         if not judged or -judged[0].margin <= _LEAD_IN_ONE_VIEW * (len(fit.sights) == 1):
             return Decision(fit, judged, recuttings)

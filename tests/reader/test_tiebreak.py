@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -8,7 +10,7 @@ from vision.differences import differences
 from vision.evidence import MAT_WEIGHTS, UPRIGHT, Network, session
 from vision.lattice.rivals import Rival
 from vision.lattice.search import scored
-from vision.tiebreak import TIEBREAK_WEIGHTS, decided
+from vision.tiebreak import TIEBREAK_WEIGHTS, _judged, decided
 from vision.training.glimpses import glimpse
 from vision.training.portraits import Sitting, staged
 from vision.training.visibility import boxes_of
@@ -65,3 +67,30 @@ def test_where_each_fit_loses_to_the_next_the_one_that_loses_least_stands(sights
 def test_a_second_photo_from_the_same_side_lengthens_no_odds(sights):
     once, twice = (decided(scored(sights[:1] * count, boxes_of([PLATE, BRICK]))) for count in (1, 2))
     assert twice.rivals[0].margin < once.rivals[0].margin + 0.5
+
+
+def judging_all_alike(monkeypatch, lead):
+    network = SimpleNamespace(run=lambda _, inputs: [np.full(len(inputs["leads"]), lead)])
+    monkeypatch.setattr("vision.tiebreak.kept_session", lambda _: network)
+
+
+def test_a_reading_with_a_piece_in_the_air_needs_more_evidence(monkeypatch):
+    post, beam = Piece("blue", 1, 0, 0, 2, 2, 3), Piece("yellow", 0, 0, 3, 4, 2, 3)
+    sights = seen([post, beam])
+    held, afloat = (
+        scored(sights, boxes_of([post, *parts])) for parts in ([beam], [beam._replace(dx=3), beam._replace(x=3, dx=1)])
+    )
+    judging_all_alike(monkeypatch, 0.5)
+    assert _judged(held, [Rival(1, 0, afloat)])[0].margin > 3
+    assert _judged(afloat, [Rival(1, 0, held)])[0].margin < 0
+
+
+def test_a_rival_that_lacks_only_plain_seams_is_no_rival(monkeypatch):
+    beams = [Piece(colour, 0, 0, z, 4, 2, 3) for colour, z in (("red", 0), ("yellow", 3))]
+    halves = [beam._replace(x=x, dx=2) for beam in beams for x in (0, 2)]
+    sights = seen(halves)
+    uncut = scored(sights, boxes_of(beams))
+    monkeypatch.setattr("vision.tiebreak.contenders", lambda *_: [Rival(0, 0, uncut)])
+    judging_all_alike(monkeypatch, -1.0)
+    decision = decided(scored(sights, boxes_of(halves)))
+    assert (len(decision.fit.boxes), decision.rivals) == (4, [])

@@ -27,7 +27,7 @@ class Rival:
 _KNOWN = WeakKeyDictionary[Fit, tuple[Rival, ...]]()  # the search asks, and then the doubts do
 
 
-def _alike(one: Fit, other: Fit) -> bool:
+def alike(one: Fit, other: Fit) -> bool:
     """Whether two fits differ only by a shift or quarter turns."""
     ours, theirs = (list(map(as_piece, fit.boxes.tolist())) for fit in (one, other))
     if sorted(piece.shape for piece in ours) != sorted(piece.shape for piece in theirs):
@@ -39,7 +39,7 @@ def _edited(fit: Fit) -> tuple[Rival, ...]:
     """What changing each piece gives. The nearest get cameras of their own, as the winner has."""
     found = []
     for box in range(len(fit.boxes)):
-        others = [other for other in rebuilt(fit, [box], effort=1) if not _alike(other, fit)]
+        others = [other for other in rebuilt(fit, [box], effort=1) if not alike(other, fit)]
         found += [Rival(box, fit.score - other.score, other) for other in others]
     for other in enlarged(fit):
         gaps = np.maximum(fit.boxes[:, :3] - other.boxes[-1, 3:], other.boxes[-1, :3] - fit.boxes[:, 3:])
@@ -54,7 +54,7 @@ def _edited(fit: Fit) -> tuple[Rival, ...]:
 def _as_rivals(fit: Fit, others: Iterable[Fit]) -> Iterator[Rival]:
     for other in others:
         lacking = [box for box, cells in enumerate(fit.boxes.tolist()) if tuple(cells) not in other.key]
-        if lacking and not _alike(other, fit):
+        if lacking and not alike(other, fit):
             yield Rival(lacking[0], fit.score - other.score, other)
 
 
