@@ -4,7 +4,7 @@ import pytest
 pytest.importorskip("skimage")
 
 from referee.koan import Piece
-from vision.evidence import UPRIGHT, Network
+from vision.evidence import MAT_WEIGHTS, UPRIGHT, Network
 from vision.lattice.habits import surprise
 from vision.lattice.prior import SHAPE_COSTS, stands_as_well, subtract_costs
 from vision.lattice.runs import Z, cuttings, joints_of, runs_of
@@ -97,3 +97,14 @@ def test_the_photos_pixels_settle_how_one_shape_is_cut(truth, first_guess):
     sights = [glimpse(rng, Network(), scene, camera, boxes_of(pieces), (34, 26), UPRIGHT) for camera in cameras]
     fit, _ = recut(scored(sights, np.array(first_guess)))
     assert sorted(fit.boxes.tolist()) == truth
+
+
+def test_plates_pressed_home_are_told_by_their_glinting_chamfers():
+    pieces, eye, cut_rightly = [Piece("azure", 0, 0, z, 2, 2, 1) for z in range(3)], Network(MAT_WEIGHTS), []
+    for rng in map(np.random.default_rng, range(12)):
+        scene, cameras = staged(rng, Sitting("", [pieces], mat=True, posed=True))
+        scene.solids["lean"], scene.solids["albedo"] = 0, scene.solids["albedo"][0]
+        scene = scene._replace(finish=scene.finish._replace(bevel=0.0, level_depth=0.0, chamfer=0.004))
+        sights = [glimpse(rng, eye, scene, camera, boxes_of(pieces), (26, 26), UPRIGHT, True) for camera in cameras]
+        cut_rightly.append(len(recut(scored(sights, np.array(HALVES[:1])))[0].boxes) == 3)
+    assert sum(cut_rightly) >= 9  # in some light, nothing glints
