@@ -89,7 +89,7 @@ def _covers(fit: Fit, stray: Fit) -> bool:
 
 
 def _colour_volumes(fits: Sequence[Fit]) -> Floats:
-    volumes = [network_odds(fit).T @ (fit.boxes[:, 3:] - fit.boxes[:, :3]).prod(axis=1) for fit in fits]
+    volumes = [network_odds(fit).T @ fit.volumes for fit in fits]
     return np.reshape(volumes, (-1, len(COLOURS)))
 
 

@@ -20,7 +20,7 @@ from vision.seams import Recutting, recut
 TIEBREAK_WEIGHTS = Path(__file__).with_name("tiebreak.onnx")
 _WIDEST_MARGIN, _MOST_RIVALS = 6.0, 8
 _ROUNDS = 4
-_CLOSE_LEAD = 4.0
+_CLOSE_LEAD = 4.0  # in log odds: a rival further behind is not worth recutting
 _LEAD_IN_ONE_VIEW = 1.5  # that a rival needs to win: with so little to go on, the network leans on its own renders
 _AFLOAT_HANDICAP = 3.0  # in log odds: a piece in the air needs a hidden one to hold it
 _SAME_SIDE = np.cos(np.radians(20))
@@ -62,13 +62,10 @@ def _judged(fit: Fit, near: Sequence[Rival]) -> list[Rival]:
     return sorted(judged, key=lambda rival: rival.margin)
 
 
-def _volume(fit: Fit) -> int:
-    return int((fit.boxes[:, 3:] - fit.boxes[:, :3]).prod(axis=1).sum())
-
-
 def _comes_to_the_same(rival: Rival, fit: Fit) -> bool:
     """Whether a close rival is this very koan once it is cut at its seams. It may lie the other way round."""
-    return rival.margin < _CLOSE_LEAD and _volume(rival.fit) == _volume(fit) and alike(recut(rival.fit)[0], fit)
+    is_as_large = rival.fit.volumes.sum() == fit.volumes.sum()
+    return rival.margin < _CLOSE_LEAD and is_as_large and alike(recut(rival.fit)[0], fit)
 
 
 def decided(fit: Fit, runners_up: Sequence[Fit] = ()) -> Decision:

@@ -45,7 +45,7 @@ def alignments(first: Fit, second: Fit, likeness: Floats) -> list[Fit]:
         low = np.maximum(a[None, :, None, :3], b[None, None, :, :3] + shifts[:, None, None])
         high = np.minimum(a[None, :, None, 3:], b[None, None, :, 3:] + shifts[:, None, None])
         common = np.maximum(high - low, 0).prod(axis=-1)
-        either = (a[:, 3:] - a[:, :3]).prod(axis=1)[:, None] + (b[:, 3:] - b[:, :3]).prod(axis=1) - common
+        either = first.volumes[:, None] + second.volumes - common
         merits = (common / either * (likeness + 0.1)).sum(axis=(1, 2))
         overlaps.update({(quarters, *shift): merit for shift, merit in zip(shifts.tolist(), merits, strict=True)})
     return [_moved(second, key[0], np.array(key[1:])) for key, _ in overlaps.most_common(_ALIGNMENTS)]

@@ -42,6 +42,11 @@ class Fit:
         return frozenset(map(tuple, self.boxes.tolist()))
 
     @property
+    def volumes(self) -> Ints:
+        """Of each box, in cells."""
+        return np.asarray((self.boxes[:, 3:] - self.boxes[:, :3]).prod(axis=1))
+
+    @property
     def on_print(self) -> bool:
         """Whether the printed mat is in every view."""
         return all(sight.view.on_print for sight in self.sights)
