@@ -228,7 +228,7 @@ def on_mat(rng: Generator, scene: Scene, stud_mm: float) -> Scene:
 def _finish(rng: Generator) -> Finish:
     scuffs, ripple = float(rng.choice([0, 0, 0.08, 0.25, -0.2])), float(rng.choice([0, 0, 0.005, 0.015, 0.03]))
     bevel, gap, depth = log_uniform(rng, 0.008, 0.05), rng.uniform(0.008, 0.022), min(1.1, log_uniform(rng, 0.13, 1.8))
-    (mould,) = rng.spawn(1)
+    (mould,) = rng.spawn(1)  # so that the edges' shape changes nothing else in a seed's scene
     is_chamfered = mould.random() < _CHAMFERED_SHARE
     is_pressed_home = rng.random() > (0.3 if is_chamfered else 0.8)
     return Finish(
