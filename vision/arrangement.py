@@ -32,10 +32,8 @@ class _Drawing(NamedTuple):
 
 def _on_table(fit: Fit, sight: Sight, photo_points: Floats) -> Floats:
     """As complex numbers, in the fit's own frame."""
-    camera = sight.camera
-    rays = camera.rays(sight.view.evidence.from_photo(photo_points)) @ camera.rotation
-    drop = fit.boxes[:, 2].min() * PLATE_STUDS - camera.position[2]
-    return np.asarray((camera.position + rays * drop / rays[:, 2:]) @ (1, 1j, 0))
+    spots = sight.camera.on_table(sight.view.evidence.from_photo(photo_points), fit.boxes[:, 2].min() * PLATE_STUDS)
+    return np.asarray(spots @ (1, 1j, 0))
 
 
 def _placing(fit: Fit, anchor: Fit, sight: Sight) -> tuple[Floats, Floats]:

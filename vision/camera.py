@@ -43,6 +43,11 @@ class Camera:
         flat = (pixels - self.centre_px) / self.focal_px
         return np.concatenate([flat, np.ones_like(flat[..., :1])], axis=-1)
 
+    def on_table(self, pixels: Floats, level: float = 0) -> Floats:
+        """Where the rays meet the table at that height. One above the horizon ends far off."""
+        rays, position = self.rays(pixels) @ self.rotation, self.position
+        return np.asarray(position + rays * (position[2] - level) / np.maximum(-rays[..., 2:], 1e-3))
+
     @cached_property
     def packed(self) -> Floats:
         """For compiled loops: three rows of the rotation, the shift, and (focal length, centre)."""

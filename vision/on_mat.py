@@ -6,7 +6,7 @@ import numpy as np
 from calibration.arrays import LINEAR
 from calibration.mat_finding import MatView
 from vision.arrays import Floats, Mask, Picture
-from vision.camera import STUD_MM
+from vision.camera import STUD_MM, Camera
 from vision.evidence import Evidence, Window
 
 USUAL_PAPER = 0.6
@@ -90,9 +90,8 @@ def specks(mat: MatView, glance: Evidence, parts: Mask) -> Mask:
 
 def _hidden_spots(mat: MatView, photo_points: Floats) -> Floats:
     """The spots on the table that a thing hides, from the camera."""
-    flat = (photo_points - np.array(mat.size_px) / 2) / mat.focal_px
-    rays = np.column_stack([flat, np.ones(len(flat))]) @ mat.rotation
-    return np.asarray(rays * (mat.position_mm[2] / np.maximum(-rays[:, 2:], 1e-3)))
+    camera = Camera(mat.rotation, mat.shift_mm / STUD_MM, mat.focal_px, np.array(mat.size_px) / 2)
+    return np.asarray(STUD_MM * camera.on_table(photo_points) - mat.position_mm)
 
 
 def foot_mm(mat: MatView, photo_points: Floats) -> Floats:

@@ -63,8 +63,7 @@ def _on_hard_shadow(rng: Generator, scene: Scene, camera: Camera, corners: Float
 
 def _by_the_far_edge(rng: Generator, scene: Scene, camera: Camera) -> Scene:
     """Ends the mat within the crop. The top of a tall koan is seen against the table, which may be any colour."""
-    ray = camera.rays(rng.uniform(0.2, 0.8, 2) * SIDE_PX) @ camera.rotation
-    spot = (camera.position + ray * camera.position[2] / max(-ray[2], 0.05)) @ turn_about(2, scene.table.heading)
+    spot = camera.on_table(rng.uniform(0.2, 0.8, 2) * SIDE_PX) @ turn_about(2, scene.table.heading)
     eye, edges = camera.position @ turn_about(2, scene.table.heading), scene.table.edges.copy()
     axis = int(np.abs(spot - eye)[:2].argmax())
     edges[2 * axis + (spot[axis] > eye[axis])] = spot[axis]
