@@ -1,3 +1,4 @@
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -8,25 +9,46 @@ pytest.importorskip("torch")
 
 import torch
 
+from kiosk.samples import SAMPLES
 from referee.catalogue import COLOURS
 from referee.koan import Koan, Piece
 from referee.solver.balance import stands
 from vision import channels
-from vision.evidence import MAT_WEIGHTS, Network, session
+from vision.evidence import MAT_WEIGHTS, WEIGHTS, Network, session
+from vision.mat_colour import COLOUR_WEIGHTS
+from vision.photo import load_photo
 from vision.seam_patches import joined
-from vision.training import colour_learning, crops, deciders, learning, seam_learning, tiebreak_learning, weighing
+from vision.seams import SEAM_WEIGHTS
+from vision.tiebreak import TIEBREAK_WEIGHTS
+from vision.training import __main__ as training_command
+from vision.training import colour_learning, crops, learning, seam_learning, tiebreak_learning, weighing
 from vision.training.convolution import Convolution
 from vision.training.export import Maps, export
 from vision.training.koans import STYLES, random_cluster, standing_cluster
-from vision.training.mat_crops import mat_crop
+from vision.training.mat_crops import _by_the_far_edge, mat_crop
 from vision.training.network import EvidenceNetwork
 from vision.training.portraits import Sitting, staged
+from vision.training.restoring import restore
 from vision.training.sensor import photographed_on_mat
 from vision.training.specimens import specimen
 from vision.training.staging import looking_at
 from vision.training.tracer import render
 from vision.training.visibility import settles
 from vision.worths import FIRST_WORTHS
+
+SHIPPED = (
+    (EvidenceNetwork, WEIGHTS),
+    (EvidenceNetwork, MAT_WEIGHTS),
+    (seam_learning.SeamNetwork, SEAM_WEIGHTS),
+    (tiebreak_learning.TiebreakNetwork, TIEBREAK_WEIGHTS),
+    (colour_learning.ColourNetwork, COLOUR_WEIGHTS),
+)
+
+
+def weights_in(kind, path):
+    network = kind()
+    restore(network, path)
+    return torch.nn.utils.parameters_to_vector(network.parameters())
 
 
 @pytest.mark.parametrize("style", STYLES)
@@ -96,18 +118,29 @@ def test_training_goes_on_from_its_checkpoint(tmp_path, monkeypatch):
     assert torch.load(tmp_path / "checkpoint.pt")[0] == 3
 
 
-def test_the_mats_training_starts_from_the_weights_of_the_first(tmp_path, monkeypatch):
+@pytest.mark.parametrize("further", [True, False])
+def test_one_command_writes_every_network_afresh_or_from_the_shipped_weights(tmp_path, monkeypatch, further):
     monkeypatch.setattr(crops, "SHARD_CROPS", 4)
     monkeypatch.setattr(learning, "SHARD_CROPS", 4)
-    weights = []
-    for folder, steps, after in ((tmp_path, 3, None), (tmp_path / "mat", 1, tmp_path), (tmp_path / "new", 1, None)):
-        (folder / "crops").mkdir(parents=True)
-        crops.write_shard(folder / "crops", 0, mat_crop)
-        monkeypatch.setattr(learning, "export", lambda *_: None)
-        learning.train(folder, steps, after)
-        weights.append(torch.load(folder / "checkpoint.pt")[1]["fine_head.weight"])
-    first, after_it, afresh = weights
-    assert (after_it - first).norm() < 0.5 * (afresh - first).norm()
+    monkeypatch.setattr(training_command, "ProcessPoolExecutor", lambda *_: ThreadPoolExecutor(1))
+    counts = f"--shards 1 --steps {1 - further} --mat-shards 1 --mat-steps 1 --specimens 4 --contests 2".split()
+    folders = ["--folder", tmp_path / "runs", "--into", tmp_path]
+    training_command.main([*counts, *folders, *["--further"] * further], standalone_mode=False)
+    for kind, shipped in SHIPPED:
+        ours, theirs = (weights_in(kind, path) for path in (tmp_path / shipped.name, shipped))
+        assert ((ours - theirs).norm() < 0.05 * theirs.norm()) == further, shipped.name
+    first, mats = (weights_in(EvidenceNetwork, tmp_path / path.name) for path in (WEIGHTS, MAT_WEIGHTS))
+    assert torch.equal(first, weights_in(EvidenceNetwork, WEIGHTS)) == further
+    assert ((mats - first).norm() < 0.05 * first.norm()) != further
+
+
+def test_the_restored_network_sees_what_the_shipped_one_does():
+    network, photo = EvidenceNetwork(), load_photo(SAMPLES / "bridge-a.jpg")[160:320, 240:400]
+    restore(network, MAT_WEIGHTS)
+    maps = Network(MAT_WEIGHTS).look(photo, (0, 0, 160, 160), 1).maps
+    picture = torch.from_numpy(channels.network_input(photo / np.float32(255)))
+    restored = Maps(network)(picture[None])[0].detach().numpy()
+    assert np.abs(maps - restored)[channels.SURFACE].mean() < 0.02 < maps[channels.SURFACE].std(axis=(1, 2)).mean()
 
 
 def test_a_crop_of_the_mat_is_balanced_so_that_its_paper_is_neutral_and_of_one_level():
@@ -117,6 +150,22 @@ def test_a_crop_of_the_mat_is_balanced_so_that_its_paper_is_neutral_and_of_one_l
         picture = photographed_on_mat(np.random.default_rng(seed), np.full((32, 32, 3), paper), paper)
         errors.append(np.abs(np.median(picture[-4:], axis=(0, 1)) - 0.8).max())
     assert np.mean(errors) < 0.035  # the camera's own unevenness remains
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_crop_by_the_far_edge_shows_both_the_mat_and_the_table_beyond(seed):
+    rng = np.random.default_rng(seed)
+    scene, _ = staged(rng, Sitting("", [], mat=True))
+    white, black = np.ones((2, 2, 3), np.float32), np.zeros((2, 2, 3), np.float32)
+    scene = scene._replace(table=scene.table._replace(texture=white, floor_texture=black, gloss=0.0))
+    camera = looking_at(np.zeros(3), 40, 100 * seed, 35, 0, 1000, np.full(2, crops.SIDE_PX / 2))
+    whole, ended = (
+        render(rng, each, camera, crops.SIDE_PX, crops.SIDE_PX).mean(axis=2)
+        for each in (scene, _by_the_far_edge(rng, scene, camera))
+    )
+    is_beyond = ended < 0.3 * whole
+    assert is_beyond[0].mean() > is_beyond[-1].mean()
+    assert 0.05 < is_beyond.mean() < 0.95
 
 
 def test_light_that_bounces_off_the_mat_takes_the_grey_of_its_stage():
@@ -166,12 +215,6 @@ def test_the_colour_network_learns_to_overrule_the_palette_and_is_exported_whole
     colour_learning.export_colours(colour_learning.trained([both], 8000), one, tmp_path / "colours.onnx")
     (said,) = session(tmp_path / "colours.onnx").run(None, both.clues.inputs())
     assert (both.clues.odds.argmax(axis=1).tolist(), said.argmax(axis=1).tolist()) == (colours, renamed)
-
-
-def test_one_run_writes_all_the_small_networks(tmp_path):
-    deciders.write_deciders(Network(), Network(MAT_WEIGHTS), 4, tmp_path)
-    inputs = {path.name: len(session(path).get_inputs()) for path in tmp_path.iterdir()}
-    assert inputs == {"seams.onnx": 3, "tiebreak.onnx": 6, "mat_colour.onnx": 7}
 
 
 def test_koans_for_photos_would_not_fall_over():

@@ -76,7 +76,7 @@ def _joined(lessons: Sequence[Lesson]) -> Clues:
     return Clues(*map(np.concatenate, zip(*numbered, strict=True)))
 
 
-def trained(lessons: Sequence[Lesson], epochs: int = _EPOCHS) -> ColourNetwork:
+def trained(lessons: Sequence[Lesson], epochs: int = _EPOCHS, after: Path | None = None) -> ColourNetwork:
     torch.manual_seed(0)
     rng, network = np.random.default_rng(0), ColourNetwork()
 
@@ -85,7 +85,7 @@ def trained(lessons: Sequence[Lesson], epochs: int = _EPOCHS) -> ColourNetwork:
         said = network(*map(torch.from_numpy, _joined(batch).inputs().values()))
         return functional.cross_entropy(said, torch.tensor([colour for lesson in batch for colour in lesson.colours]))
 
-    minimise(network, batch_loss, epochs * len(lessons) // _KOANS_A_STEP, decay=0.2)
+    minimise(network, batch_loss, epochs * len(lessons) // _KOANS_A_STEP, decay=0.2, after=after)
     return network
 
 

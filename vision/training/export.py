@@ -73,6 +73,9 @@ def export_plainly(
             dynamic_axes=free_axes,
             opset_version=13,
             dynamo=False,
+            # Folding takes a linear layer's name, by which it is restored. The maps have none, and unfolded,
+            # their scale factors would be rounded with the weights.
+            do_constant_folding=isinstance(network, Maps),
         )
 
 

@@ -18,6 +18,7 @@ from vision.training.crops import LABEL_STEPS, SHARD_CROPS
 from vision.training.export import export
 from vision.training.muon import Muon
 from vision.training.network import EvidenceNetwork, losses
+from vision.training.restoring import restore
 from vision.training.sensor import photographed, photographed_on_mat
 from vision.training.truth import COLOUR_INDEX
 
@@ -53,12 +54,12 @@ def _batch(rng: Generator, shards: list[Floats], precision: torch.dtype, count: 
 def train(folder: Path, steps: int, after: Path | None = None) -> Path:
     """Trains on `folder`/crops up to `steps` steps, and returns the exported network's path.
 
-    `after` is the folder of a finished training, whose weights are the first ones.
+    `after` is an exported network, whose weights are the first ones.
     """
     torch.manual_seed(0)
     network, checkpoint, exported = EvidenceNetwork(), folder / _CHECKPOINT, folder / "evidence.onnx"
     if after:
-        network.load_state_dict(torch.load(after / _CHECKPOINT)[1])
+        restore(network, after)
     average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(0.97))  # type: ignore[no-untyped-call]
     matrices = [p for name, p in network.named_parameters() if p.ndim == 2 and "head" not in name]
     others = [p for name, p in network.named_parameters() if p.ndim == 1 or "head" in name]

@@ -4,10 +4,15 @@ PyTorch's own takes a slow bfloat16 path on Arm, and costs six times as much as 
 """
 
 from collections.abc import Callable, Iterable
+from pathlib import Path
 
 import torch
 from torch import Tensor, nn
 from tqdm import trange
+
+from vision.training.restoring import restore
+
+_RATE, _LATER_RATE = 4e-3, 1e-3
 
 
 def _orthogonalised(matrix: Tensor) -> Tensor:
@@ -36,13 +41,18 @@ class Muon(torch.optim.SGD):
             matrix.sub_(step + group["weight_decay"] * matrix, alpha=group["lr"])
 
 
-def minimise(network: nn.Module, batch_loss: Callable[[], Tensor], steps: int, decay: float) -> None:
-    """For a small network: Muon moves its matrices, and Adam the rest."""
+def minimise(
+    network: nn.Module, batch_loss: Callable[[], Tensor], steps: int, decay: float, after: Path | None
+) -> None:
+    """For a small network: Muon moves its matrices, and Adam the rest. `after` is an exported one to go on from."""
+    if after:
+        restore(network, after)
+    rate = _LATER_RATE if after else _RATE
     is_matrix = {p: p.ndim == 2 and len(p) > 1 for p in network.parameters()}
     muon = Muon([p for p in is_matrix if is_matrix[p]], 0, decay)
     adam = torch.optim.Adam([p for p in is_matrix if not is_matrix[p]])
     for step in trange(steps, disable=None):
-        muon.param_groups[0]["lr"] = adam.param_groups[0]["lr"] = 4e-3 * min((step + 1) / 50, 1 - step / steps)
+        muon.param_groups[0]["lr"] = adam.param_groups[0]["lr"] = rate * min((step + 1) / 50, 1 - step / steps)
         torch.autograd.backward(batch_loss())
         muon.advance()
         adam.step()

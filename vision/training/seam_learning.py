@@ -96,7 +96,7 @@ def _sampled(rng: Generator, lessons: Sequence[Lesson]) -> tuple[Patches, Ints, 
     return Patches(pictures, facts, np.cumsum(kept)[lines] - 1), seams[kept], shapes[kept]
 
 
-def trained(lessons: Sequence[Lesson], epochs: int = _EPOCHS) -> SeamNetwork:
+def trained(lessons: Sequence[Lesson], epochs: int = _EPOCHS, after: Path | None = None) -> SeamNetwork:
     torch.manual_seed(0)
     rng, network, steps = np.random.default_rng(0), SeamNetwork(), epochs * len(lessons) // _KOANS_A_STEP
     prior_log_odds = _prior_log_odds(lessons)
@@ -107,7 +107,7 @@ def trained(lessons: Sequence[Lesson], epochs: int = _EPOCHS) -> SeamNetwork:
         said = network(pictures.to(PRECISION, memory_format=torch.channels_last), *others)
         return functional.binary_cross_entropy_with_logits(said + prior_log_odds[shapes], torch.from_numpy(1.0 * seams))
 
-    minimise(network, batch_loss, steps, decay=0.2)
+    minimise(network, batch_loss, steps, decay=0.2, after=after)
     return network
 
 

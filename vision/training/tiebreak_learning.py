@@ -59,7 +59,7 @@ def _inputs(lessons: Sequence[Differences]) -> list[Tensor]:
     return list(map(torch.from_numpy, Differences(*map(np.concatenate, zip(*numbered, strict=True))).inputs().values()))
 
 
-def trained(lessons: Sequence[Differences], epochs: int = _EPOCHS) -> TiebreakNetwork:
+def trained(lessons: Sequence[Differences], epochs: int = _EPOCHS, after: Path | None = None) -> TiebreakNetwork:
     """In each lesson, ours is the true koan."""
     torch.manual_seed(0)
     rng, network, steps = np.random.default_rng(0), TiebreakNetwork(), epochs * len(lessons) // _KOANS_A_STEP
@@ -68,7 +68,7 @@ def trained(lessons: Sequence[Differences], epochs: int = _EPOCHS) -> TiebreakNe
         said = network(*_inputs([lessons[n] for n in rng.integers(len(lessons), size=_KOANS_A_STEP)]))
         return -functional.logsigmoid(said).sum() / _KOANS_A_STEP
 
-    minimise(network, batch_loss, steps, decay=0.3)
+    minimise(network, batch_loss, steps, decay=0.3, after=after)
     return network
 
 
