@@ -16,6 +16,7 @@ from vision.lattice.raster import FACES
 from vision.lattice.rivals import Rival
 from vision.lattice.search import Fit, as_piece
 from vision.leftovers import excesses, leftovers
+from vision.on_mat import is_burnt_out
 from vision.reading import Doubt
 from vision.tiebreak import Decision
 from vision.view import Sight
@@ -34,6 +35,7 @@ _SIDE_ON = 0.2  # the sine of the camera's elevation, below which depth hardly s
 TURN = "Turn it half round and add a photo."
 _STAND = "Stand it up and photograph it from a little above."
 _LOWER = "Photograph it from lower down, so that its sides show."
+_DARKER = "Dim the light, or tap the mat's white border in the camera app, and try again."
 
 
 def _advice(fit: Fit) -> str:
@@ -112,6 +114,8 @@ def doubts_about(
         if odds.max() < (_SURER_COLOUR if fit.on_print or {best, second} <= _NEUTRALS else _SURE_COLOUR):
             question = f"Is the {piece_name(pieces[box])} perhaps {second}?"
             yield Doubt("colour", box, question, "Try it in brighter, whiter light.")
+    if any(sight.view.mat and is_burnt_out(sight.view.mat) for sight in fit.sights):
+        yield Doubt("colour", None, "Are the colours right? The photo is burnt out.", _DARKER)
     if _advice(fit) == _STAND and np.min([sight.end_on for sight in fit.sights], axis=0).any():
         yield Doubt("size", None, "Is it as deep as it is drawn, with nothing behind?", _STAND)
     yield from _odd_part_doubts(fit)

@@ -8,11 +8,14 @@ from calibration.mat_finding import MatView
 from vision.arrays import Floats, Mask, Picture
 from vision.camera import STUD_MM, Camera
 from vision.evidence import Evidence, Window
+from vision.highlights import mended
 
 USUAL_PAPER = 0.6
 _USUAL_INK, _MOST_VEIL = 0.065, 0.15  # of the paper
 _TOE = 0.3  # of what is darker than the veil, so much is kept
 _LEVELS = np.arange(256)
+_PAPER_LEVEL = int(np.searchsorted(LINEAR, USUAL_PAPER))
+_BRIGHTEST_PAPER = 1.8  # times the most that the camera can record
 _TALLEST_MM = 160.0
 _OVERHANG_MM = 30.0
 _FOOT_SLACK_MM = 6.0
@@ -34,7 +37,13 @@ def in_usual_light(photo: Picture, paper: Floats, veil: float = 0) -> Picture:
     """The photo with that linear RGB of bare paper brought to one neutral level, which leaves room for glints."""
     shares = np.outer(_gains(paper), LINEAR) / USUAL_PAPER
     curves = np.interp(USUAL_PAPER * unveiled(shares, veil), LINEAR, _LEVELS)
-    return cv2.LUT(photo, np.rint(curves.T[None]).astype(np.uint8, order="C"))
+    usual = cv2.LUT(photo, np.rint(curves.T[None]).astype(np.uint8, order="C"))
+    return mended(usual, photo, _PAPER_LEVEL) if paper.max() > 1 else usual
+
+
+def is_burnt_out(mat: MatView) -> bool:
+    """Whether the photo is so bright that even a grey brick may be pure white in it, and an orange one yellow."""
+    return bool(mat.is_printed and _paper(mat).mean() > _BRIGHTEST_PAPER)
 
 
 def _paper(mat: MatView) -> Floats:

@@ -189,3 +189,23 @@ def test_thin_walls_that_overlap_in_both_photos_are_two_clusters(reader):
     clusters = [low, [Piece("white", 0, 0, 3 * level, 4, 1, 3) for level in range(3)]]
     views = photos(np.random.default_rng([31, *b"0019"]), Sitting("walls", clusters, mat=True))
     assert reader.read(views).koan.same_as(Koan.of_clusters(clusters))
+
+
+def overexposed(views, paper):
+    """With the paper at those multiples of what the camera can record."""
+    gains = (np.array(paper) / find_mat(view).white_at(np.zeros(2)) for view in views)
+    lights = (LINEAR[view] * gain for view, gain in zip(views, gains, strict=True))
+    return [np.rint(np.interp(light, LINEAR, np.arange(256))).astype(np.uint8) for light in lights]
+
+
+@pytest.mark.parametrize("paper", [(1.7, 1.7, 1.7), (2.2, 1.7, 1.1)], ids=["white light", "warm light"])
+def test_a_white_plate_that_is_burnt_out_is_still_white(reader, paper):
+    plate = [Piece("white", 0, 0, 0, 6, 2, 1)]
+    reading = reader.read(overexposed(staged_on_mat(np.random.default_rng(0), plate, lamp=(60, 20, 50)), paper))
+    assert reading.koan.same_as(Koan(tuple(plate)))
+
+
+@pytest.mark.parametrize(("paper", "is_doubted"), [(1.3, False), (2.4, True)])
+def test_a_photo_in_which_grey_could_be_burnt_out_raises_a_doubt(reader, paper, is_doubted):
+    reading = reader.read(overexposed(staged_on_mat(np.random.default_rng(0), GREYS[1:2]), paper))
+    assert any("burnt out" in doubt.question for doubt in reading.doubts) is is_doubted
