@@ -1,11 +1,12 @@
 """Measures the light on the mat from its bare paper."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from calibration.arrays import LINEAR, Floats, Picture
+from calibration.contrast import NO_CONTRAST, contrast_of
 from calibration.mat import CELL_MM, MARKER_MM, MARKERS_MM, PATCHES_MM, STAGE_GREY, STAGE_MM
 
 _SPOTS_MM = np.stack(np.meshgrid(*[np.linspace(-3, 3, 5)] * 2), axis=-1).reshape(-1, 2)
@@ -22,6 +23,7 @@ class White:
     slope: Floats  # (1, x, y) to log RGB
     clipped: float  # the share of the places that were too bright for the camera
     ink: float = 0.0  # the markers' black, as a share of the paper
+    contrast: Floats = field(default_factory=NO_CONTRAST.copy)
 
     def at(self, points_mm: Floats) -> Floats:
         """Points are (..., 2) or (..., 3); their height is ignored."""
@@ -55,12 +57,11 @@ def measure_white(rgb: Picture, to_photo: Callable[[Floats], Floats], markers: C
     seen = np.isin(np.arange(len(PATCHES_MM)), list(markers))
     flanked = seen & np.roll(seen, -1)
     places = PATCHES_MM[flanked if flanked.sum() >= 3 else seen | np.roll(seen, -1)]
-    colours = light(places)
+    reach = np.array(STAGE_MM) - 6
+    colours, greys = light(places), light(places.clip(-reach, reach))
     clipped = colours.max(axis=1) > _CLIPPED
     if clipped.any():
         # The stage beside a burnt-out patch still shows the light, as a grey card does.
-        reach = np.array(STAGE_MM) - 6
-        greys = light(places.clip(-reach, reach))
         ratios = colours[~clipped] / greys[~clipped]
         ratio = np.median(ratios, axis=0) if len(ratios) >= 3 else 1 / LINEAR[STAGE_GREY]
         colours = unclipped(colours, greys * ratio)
@@ -75,4 +76,5 @@ def measure_white(rgb: Picture, to_photo: Callable[[Floats], Floats], markers: C
     bare = weights >= min(0.15, np.median(weights))
     white = White(places[bare], colours[bare], slope, float(clipped.mean()))
     inks = light(MARKERS_MM[seen], _BORDER_MM).sum(axis=1) / white.at(MARKERS_MM[seen]).sum(axis=1)
-    return replace(white, ink=float(np.percentile(inks, 25)))  # some markers may mirror a lamp
+    ink = float(np.percentile(inks, 25))  # some markers may mirror a lamp
+    return replace(white, ink=ink, contrast=contrast_of(greys / colours, ink))

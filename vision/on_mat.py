@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from calibration.arrays import LINEAR
+from calibration.contrast import NO_CONTRAST, USUAL_INK
 from calibration.mat_finding import MatView
 from vision.arrays import Floats, Mask, Picture
 from vision.camera import STUD_MM, Camera
@@ -11,7 +12,7 @@ from vision.evidence import Evidence, Window
 from vision.highlights import mended
 
 USUAL_PAPER = 0.6
-_USUAL_INK, _MOST_VEIL = 0.065, 0.15  # of the paper
+_MOST_VEIL = 0.15  # of the paper
 _TOE = 0.3  # of what is darker than the veil, so much is kept
 _LEVELS = np.arange(256)
 _PAPER_LEVEL = int(np.searchsorted(LINEAR, USUAL_PAPER))
@@ -28,16 +29,17 @@ def _gains(paper: Floats) -> Floats:
     return np.asarray(USUAL_PAPER / (paper + 1e-3))
 
 
-def unveiled(light: Floats, veil: float) -> Floats:
-    """Both are shares of the paper's light."""
+def true_light(recorded: Floats, veil: float, contrast: Floats) -> Floats:
+    """Linear RGB without the camera's contrast and the lens's veil. All light is a share of the paper's."""
+    light = recorded ** (1 / contrast)
     return np.asarray(np.maximum((light - veil) / (1 - veil), _TOE * light))
 
 
-def in_usual_light(photo: Picture, paper: Floats, veil: float = 0) -> Picture:
+def in_usual_light(photo: Picture, paper: Floats, veil: float = 0, contrast: Floats = NO_CONTRAST) -> Picture:
     """The photo with that linear RGB of bare paper brought to one neutral level, which leaves room for glints."""
-    shares = np.outer(_gains(paper), LINEAR) / USUAL_PAPER
-    curves = np.interp(USUAL_PAPER * unveiled(shares, veil), LINEAR, _LEVELS)
-    usual = cv2.LUT(photo, np.rint(curves.T[None]).astype(np.uint8, order="C"))
+    shares = np.outer(LINEAR, _gains(paper)) / USUAL_PAPER
+    curves = np.interp(USUAL_PAPER * true_light(shares, veil, contrast), LINEAR, _LEVELS)
+    usual = cv2.LUT(photo, np.rint(curves[None]).astype(np.uint8, order="C"))
     return mended(usual, photo, _PAPER_LEVEL) if paper.max() > 1 else usual
 
 
@@ -55,17 +57,17 @@ def _paper(mat: MatView) -> Floats:
 def veil_in(photo: Picture, mat: MatView) -> float:
     """The stray light in the lens, as a share of the paper's. It makes black bricks grey, and the markers' ink too."""
     darkest = np.percentile(LINEAR[photo[::8, ::8]].sum(axis=2), 0.05) / _paper(mat).sum()  # pale ink is no veil
-    return float(np.clip(mat.white.ink - _USUAL_INK, 0, min(darkest, _MOST_VEIL)))
+    return float(np.clip(mat.white.ink - USUAL_INK, 0, min(darkest, _MOST_VEIL)))
 
 
 def balanced(photo: Picture, mat: MatView, veil: float) -> Picture:
-    return in_usual_light(photo, _paper(mat), veil)
+    return in_usual_light(photo, _paper(mat), veil, mat.white.contrast)
 
 
 def balanced_paper(mat: MatView, point_mm: Floats) -> Floats:
     """The linear RGB that paper would have at a point of the balanced photo."""
     on_stage = np.clip(point_mm[:2], np.negative(mat.stage_mm), mat.stage_mm)
-    return np.asarray(_gains(_paper(mat)) * mat.white_at(on_stage))
+    return USUAL_PAPER * true_light(mat.white_at(on_stage) * _gains(_paper(mat)) / USUAL_PAPER, 0, mat.white.contrast)
 
 
 def stage_window(mat: MatView) -> Window:

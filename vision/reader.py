@@ -7,12 +7,13 @@ from functools import partial
 import cv2
 import numpy as np
 
+from calibration.contrast import NO_CONTRAST
 from calibration.mat_finding import find_mat
 from calibration.profile import Profile
 from referee.catalogue import COLOURS
 from referee.koan import Koan, Piece, clutching, groups, touching
 from vision.agreement import show_one_koan
-from vision.arrays import Picture
+from vision.arrays import Floats, Picture
 from vision.clusters import clusters_in
 from vision.colour import colour_odds
 from vision.doubts import TURN, doubts_about
@@ -24,7 +25,7 @@ from vision.lattice.raster import FACES
 from vision.lattice.search import Fit, as_piece
 from vision.lattice.settling import settled
 from vision.lighting import RealColours
-from vision.on_mat import balanced, unveiled, veil_in
+from vision.on_mat import balanced, true_light, veil_in
 from vision.reading import Doubt, Outline, Reading
 from vision.threads import side_by_side
 from vision.tiebreak import decided
@@ -66,12 +67,15 @@ class Study:
     near_miss: bool
     left_out: bool  # something on the mat's stage is surely a part, and yet no boxes fit it
     veil: float
+    contrast: Floats
 
 
 def _real_colours(profile: Profile, studies: Sequence[Study]) -> RealColours:
-    """The profile's were measured through the same lens, with its stray light."""
-    veil = round(max((study.veil for study in studies), default=0), 2)  # rounded, so that their palette is kept
-    return tuple((name, tuple(unveiled(np.array(rgb), veil).tolist())) for name, rgb in profile.colours.items())
+    """The profile's were measured by the same camera, with its stray light and its contrast."""
+    veil = round(max(study.veil for study in studies), 2)  # rounded, so that their palette is kept
+    contrast = studies[-1].contrast.round(1)
+    lights = ((name, true_light(np.array(rgb), veil, contrast)) for name, rgb in profile.colours.items())
+    return tuple((name, tuple(light.tolist())) for name, light in lights)
 
 
 class Reader:
@@ -89,13 +93,13 @@ class Reader:
 
     def study(self, photo: Picture, profile: Profile | None = None) -> Study:
         mat = profile.mat_in(photo) if profile else find_mat(photo)
-        veil = veil_in(photo, mat) if mat else 0
+        veil, contrast = (veil_in(photo, mat), mat.white.contrast) if mat else (0, NO_CONTRAST)
         photo = balanced(photo, mat, veil) if mat else photo.view()  # a photo that is given twice is still two views
         eye = self._mat_eye if mat and mat.is_printed else self._eye
         blobs, near_miss = find_blobs(eye, photo, mat)
         by_blob = [clusters_in(eye, blob) for blob in blobs]
         left_out = any(blob.on_print and not fits for blob, fits in zip(blobs, by_blob, strict=True))
-        return Study(photo, [fit for fits in by_blob for fit in fits], near_miss, left_out, veil)
+        return Study(photo, [fit for fits in by_blob for fit in fits], near_miss, left_out, veil, contrast)
 
     def conclude(
         self, studies: Sequence[Study], colours: Collection[str] = COLOURS, profile: Profile | None = None
@@ -103,7 +107,6 @@ class Reader:
         clusters: list[list[Fit]] = []
         may_lack = all(study.near_miss for study in studies) or any(study.left_out for study in studies)
         doubts = [_NEAR_MISS] if may_lack else []
-        real, photos = _real_colours(profile, studies) if profile else (), [study.photo for study in studies]
         for number, study in enumerate(studies):
             clusters, agree = fused(clusters, study.clusters)
             if number and not agree:
@@ -111,6 +114,7 @@ class Reader:
         if not clusters:
             return Reading("none")
 
+        real, photos = _real_colours(profile, studies) if profile else (), [study.photo for study in studies]
         lumps: list[tuple[Piece, ...]] = []
         outlines: list[Outline] = []
         alone = [fit for study in studies for fit in study.clusters]

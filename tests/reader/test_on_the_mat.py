@@ -191,7 +191,7 @@ def test_thin_walls_that_overlap_in_both_photos_are_two_clusters(reader):
     assert reader.read(views).koan.same_as(Koan.of_clusters(clusters))
 
 
-def overexposed(views, paper):
+def exposed(views, paper):
     """With the paper at those multiples of what the camera can record."""
     gains = (np.array(paper) / find_mat(view).white_at(np.zeros(2)) for view in views)
     lights = (LINEAR[view] * gain for view, gain in zip(views, gains, strict=True))
@@ -201,11 +201,18 @@ def overexposed(views, paper):
 @pytest.mark.parametrize("paper", [(1.7, 1.7, 1.7), (2.2, 1.7, 1.1)], ids=["white light", "warm light"])
 def test_a_white_plate_that_is_burnt_out_is_still_white(reader, paper):
     plate = [Piece("white", 0, 0, 0, 6, 2, 1)]
-    reading = reader.read(overexposed(staged_on_mat(np.random.default_rng(0), plate, lamp=(60, 20, 50)), paper))
+    reading = reader.read(exposed(staged_on_mat(np.random.default_rng(0), plate, lamp=(60, 20, 50)), paper))
     assert reading.koan.same_as(Koan(tuple(plate)))
 
 
 @pytest.mark.parametrize(("paper", "is_doubted"), [(1.3, False), (2.4, True)])
 def test_a_photo_in_which_grey_could_be_burnt_out_raises_a_doubt(reader, paper, is_doubted):
-    reading = reader.read(overexposed(staged_on_mat(np.random.default_rng(0), GREYS[1:2]), paper))
+    reading = reader.read(exposed(staged_on_mat(np.random.default_rng(0), GREYS[1:2]), paper))
     assert any("burnt out" in doubt.question for doubt in reading.doubts) is is_doubted
+
+
+def test_a_cameras_contrast_under_a_warm_lamp_changes_no_colour(reader):
+    tower = [Piece(colour, 0, 0, 3 * level, 4, 2, 3) for level, colour in enumerate(["yellow", "white", "pink"])]
+    views = exposed(staged_on_mat(np.random.default_rng(0), tower), (0.75, 0.5, 0.25))
+    s_curve = np.interp(np.arange(256), (0, 40, 100, 190, 255), (0, 13, 88, 220, 255)).astype(np.uint8)
+    assert reader.read([s_curve[view] for view in views]).koan.same_as(Koan(tuple(tower)))

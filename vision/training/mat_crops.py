@@ -74,6 +74,11 @@ def _centred(camera: Camera, point: Floats, side_px: int) -> Camera:
     return replace(camera, centre_px=camera.centre_px - camera.project(point) + side_px / 2)
 
 
+def from_any_printer(rng: Generator, scene: Scene) -> Scene:
+    texture = materials.mat_print(int(rng.integers(materials.MAT_PRINTS)))
+    return scene._replace(table=scene.table._replace(texture=texture))
+
+
 def paper_light(rng: Generator, scene: Scene, camera: Camera) -> Floats:
     """What the camera would get from bare paper in the middle of the stage."""
     bare = scene._replace(groups=scene.groups[:0], table=scene.table._replace(texture=np.ones((2, 2, 3), np.float32)))
@@ -85,11 +90,9 @@ def mat_crop(rng: Generator) -> Crop:
     duplo = rng.random() < 0.04
     stage, elevation = _arranged(rng, duplo)
     stud_mm = STUD_MM * (1 + duplo) / rng.uniform(0.92, 1.02)
-    scene = on_mat(rng, stage.scene(dull_light=rng.random() < 0.1), stud_mm)
-    table = scene.table._replace(texture=materials.mat_print(int(rng.integers(materials.MAT_PRINTS))))
+    scene = from_any_printer(rng, on_mat(rng, stage.scene(dull_light=rng.random() < 0.1), stud_mm))
     place = np.append(rng.uniform(-0.85, 0.85, 2) * rng.random() ** 0.5 * STAGE_MM / stud_mm, 0)
-    scene.groups["origin"] += turn_about(2, table.heading) @ place
-    scene = scene._replace(table=table)
+    scene.groups["origin"] += turn_about(2, scene.table.heading) @ place
     pitch = log_uniform(rng, *[(22, 29), (17, 22), (6, 17)][rng.choice(3, p=[0.73, 0.13, 0.14])])
     camera = aimed(rng, stage, rng.uniform(0, 360), elevation, pitch, log_uniform(rng, 20, 70))
     if rng.random() < 0.13:

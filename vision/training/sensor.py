@@ -3,8 +3,10 @@
 import cv2
 import numpy as np
 from numpy.random import Generator
+from scipy.special import expit, logit
 
 from calibration.arrays import LINEAR
+from calibration.contrast import contrast_of
 from calibration.mat import STAGE_GREY
 from calibration.white import unclipped
 from vision.arrays import Floats
@@ -61,6 +63,12 @@ def photographed(rng: Generator, light: Floats, rough: float = 1.0) -> Floats:
     return np.clip(cv2.resize(picture, size, interpolation=cv2.INTER_CUBIC), 0, 1)
 
 
+def _with_contrast(rng: Generator, picture: Floats) -> Floats:
+    """Phones and the Pi's cameras bend sRGB into an S. That makes dark colours more vivid, and tints what is shaded."""
+    steepness, pivot = rng.uniform(1, 1.6), logit(rng.uniform(0.3, 0.55))
+    return np.asarray(expit(pivot + steepness * (logit(picture) - pivot)))
+
+
 def photographed_on_mat(rng: Generator, light: Floats, paper: Floats) -> Floats:
     """As the reader hands it to the mat's network: balanced by what the same camera made of the paper."""
     rows, columns = light.shape[:2]
@@ -70,8 +78,10 @@ def photographed_on_mat(rng: Generator, light: Floats, paper: Floats) -> Floats:
     light = cv2.GaussianBlur(light, (0, 0), rng.uniform(0.1, 0.75))  # the whole mat is seldom in focus
     swatches = np.repeat([paper, paper * _GREY], columns // 2, axis=0)
     picture = photographed(rng, np.vstack([light, light[-4:], [swatches] * 12], dtype=np.float32), rng.uniform(0.3, 1))
-    levels = np.rint(255 * picture).astype(np.uint8)
+    levels = np.rint(255 * (_with_contrast(rng, picture) if rng.random() < 0.5 else picture)).astype(np.uint8)
     if rng.random() < 0.25:  # a camera quietens its noise, and faint seams with it
         levels = cv2.bilateralFilter(levels, 5, rng.uniform(3, 12), 1.5)
     white, grey = np.median(LINEAR[levels[-6:]].reshape(6, 2, -1, 3), axis=(0, 2))
-    return np.asarray(in_usual_light(levels[:rows], unclipped(white, grey / _GREY)) / np.float32(255))
+    white = unclipped(white, grey / _GREY)
+    contrast = contrast_of((grey[None] + 1e-3) / (white + 1e-3), ink=log_uniform(rng, 0.01, 0.07))
+    return np.asarray(in_usual_light(levels[:rows], white, 0, contrast) / np.float32(255))

@@ -14,6 +14,7 @@ from vision.lattice.edits import sliced, splits
 from vision.lattice.pose import refitted
 from vision.lattice.search import Fit, as_piece
 from vision.training.glimpses import glimpse
+from vision.training.mat_crops import from_any_printer
 from vision.training.portraits import random_sitting, staged
 from vision.training.staging import log_uniform
 from vision.training.visibility import boxes_of
@@ -44,6 +45,7 @@ def specimen(eye: Eye, mat_eye: Eye, seed: int, cut_up: bool = False) -> tuple[F
     if cut_up:
         pieces = [part for piece in pieces[:_MOST_PIECES] for part in _cut_up(rng, piece)]
     scene, cameras = staged(rng, replace(sitting, clusters=[pieces]))
+    scene = from_any_printer(rng, scene) if sitting.mat else scene
     boxes, pitch = boxes_of(pieces), log_uniform(rng, 16, 48)
     pitches = pitch, 26 if sitting.mat else channels.PITCH_PX if sitting.lying else float(np.clip(pitch, 20, 26))
     eye, attitudes = mat_eye if sitting.mat else eye, EVERY_WAY if sitting.lying else UPRIGHT
