@@ -12,7 +12,7 @@ import numpy as np
 
 from referee.catalogue import COLOURS
 from vision.lattice.misfit import box_totals, misfit
-from vision.lattice.search import Fit, explained
+from vision.lattice.search import Fit, explained, improved, scored
 from vision.swatches import network_odds, normalised
 
 _MOST_LOSS, _LOSS_SHARE = 2.8, 0.008  # a photo alone always fits a little better, the more so for a large koan
@@ -20,6 +20,7 @@ _MOST_SHARE_ON_MAT = 0.03  # or a koan of two small pieces could lose one unnoti
 _MOST_MISFIT_STUDS = 1.0  # added by joining photos of the mat, whose outlines are clean enough to tell a 1x1 brick
 _PLAIN_STUDS, _PLAIN_STUDS_ON_MAT = 0.9, 0.5  # of a piece that must show for its colour to count
 _SAME_COLOUR = 0.02
+_MISREAD = 1.0  # by which the joint reading explains a photo better than its own does
 
 
 def _changes_colour(fit: Fit, colours: Collection[str]) -> bool:
@@ -35,8 +36,23 @@ def _misfit_studs(fits: Sequence[Fit]) -> float:
     return sum(misfit(sight, fit.boxes).area_studs for fit in fits for sight in fit.sights)
 
 
-def show_one_koan(alone: Sequence[Fit], together: Sequence[Fit], colours: Collection[str]) -> bool:
-    """`alone` are the clusters of each photo by itself."""
+def _at_its_best(alone: Sequence[Fit], together: Sequence[Fit]) -> Sequence[Fit]:
+    """One photo's clusters. If it was misread by itself, what joining gains there could make up for a lost piece."""
+    photos = {id(fit.sights[0].view.evidence.photo) for fit in alone}
+    joint = [
+        scored([sight], fit.boxes)
+        for fit in together
+        for sight in fit.sights
+        if id(sight.view.evidence.photo) in photos
+    ]
+    if sum(map(explained, joint)) < sum(map(explained, alone)) + _MISREAD:
+        return alone
+    return [improved(fit, thorough=False) for fit in joint]
+
+
+def show_one_koan(by_photo: Sequence[Sequence[Fit]], together: Sequence[Fit], colours: Collection[str]) -> bool:
+    """`by_photo` are the clusters of each photo by itself."""
+    alone = [fit for fits in by_photo for fit in _at_its_best(fits, together)]
     apart = sum(map(explained, alone))
     loss = apart - sum(map(explained, together))
     if all(fit.on_print for fit in together) and (

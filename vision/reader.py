@@ -117,9 +117,8 @@ class Reader:
         real, photos = _real_colours(profile, studies) if profile else (), [study.photo for study in studies]
         lumps: list[tuple[Piece, ...]] = []
         outlines: list[Outline] = []
-        alone = [fit for study in studies for fit in study.clusters]
         together = [settled(best) for best, *_ in clusters]
-        if len(studies) > 1 and not show_one_koan(alone, together, colours):
+        if len(studies) > 1 and not show_one_koan([study.clusters for study in studies], together, colours):
             doubts.append(_DISAGREEMENT)
         decisions = [decided(fit, fits[1:]) for fit, fits in zip(together, clusters, strict=True)]
         all_odds = colour_odds([decision.fit for decision in decisions], colours, real)

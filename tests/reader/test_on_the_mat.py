@@ -9,10 +9,14 @@ pytest.importorskip("skimage")
 
 from calibration.arrays import LINEAR
 from calibration.mat_finding import find_mat
+from referee.catalogue import COLOURS
 from referee.koan import Koan, Piece
+from vision.agreement import show_one_koan
 from vision.clusters import clusters_in
 from vision.evidence import MAT_WEIGHTS, Network
 from vision.finding import find_blobs
+from vision.fusion import fused
+from vision.lattice.search import scored
 from vision.on_mat import balanced, pitch_px, specks, stage_window, veil_in
 from vision.training.portraits import Sitting, photos
 from vision.training.staging import Stage, looking_at, on_mat
@@ -211,8 +215,19 @@ def test_a_photo_in_which_grey_could_be_burnt_out_raises_a_doubt(reader, paper, 
     assert any("burnt out" in doubt.question for doubt in reading.doubts) is is_doubted
 
 
-def test_a_cameras_contrast_under_a_warm_lamp_changes_no_colour(reader):
-    tower = [Piece(colour, 0, 0, 3 * level, 4, 2, 3) for level, colour in enumerate(["yellow", "white", "pink"])]
-    views = exposed(staged_on_mat(np.random.default_rng(0), tower), (0.75, 0.5, 0.25))
+@pytest.mark.parametrize("colours", [("yellow", "white", "pink"), ("grey", "yellow", "white")])
+def test_a_cameras_contrast_under_a_dim_warm_lamp_changes_no_colour(reader, colours):
+    tower = [Piece(colour, 0, 0, 3 * level, 4, 2, 3) for level, colour in enumerate(colours)]
+    views = exposed(staged_on_mat(np.random.default_rng(1), tower), (0.35, 0.24, 0.12))
     s_curve = np.interp(np.arange(256), (0, 40, 100, 190, 255), (0, 13, 88, 220, 255)).astype(np.uint8)
     assert reader.read([s_curve[view] for view in views]).koan.same_as(Koan(tuple(tower)))
+
+
+@pytest.mark.parametrize("taken_off", [0, 1], ids=["turned", "shortened"])
+def test_a_photo_that_was_misread_by_itself_hides_no_change(reader, taken_off):
+    tower = [*(Piece("red", 0, 0, z, 4, 2, 3) for z in (0, 3, 6)), Piece("red", 0, 0, 9, 2, 1, 3)]
+    sides = (staged_on_mat(np.random.default_rng(2), tower[: 4 - side * taken_off])[side] for side in (0, 1))
+    (first,), (second,) = (reader.study(photo).clusters for photo in sides)
+    ((together, *_),), _ = fused([[first]], [second])
+    misread = scored(first.sights, first.boxes[:1])
+    assert show_one_koan([[misread], [second]], [together], COLOURS) == (not taken_off)
