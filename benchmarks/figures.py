@@ -15,6 +15,7 @@ import click
 import numpy as np
 from commands import KOAN
 from grading import Json, doubts_a_wrong_piece, is_right, shows_koan
+from retouched import CAMERAS
 from scipy.stats import binomtest
 
 _HERE = Path(__file__).parent
@@ -73,11 +74,12 @@ def report(folder: Path, labels: Sequence[Json], views: int) -> None:
 @click.argument("labelled", nargs=-1, type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--reader-only", is_flag=True, help="Leave out the commands, the rig, the pages and the server.")
 def main(work: Path, labelled: tuple[Path, ...], reader_only: bool) -> None:
-    for name, (script, *options) in _FRESH.items():
+    sets = _FRESH | {camera: ("retouched", str(work / "path-traced"), camera) for camera in CAMERAS}
+    for name, (script, *options) in sets.items():
         if not (work / f"{name}.done").exists():
             run(script, work / name, *options)
             (work / f"{name}.done").touch()
-    for folder in (*labelled, *(work / name for name in _FRESH)):
+    for folder in (*labelled, *(work / name for name in sets)):
         labels = list(map(json.loads, (folder / "labels.jsonl").read_bytes().splitlines()))
         for views in range(min(2, max(len(label["photos"]) for label in labels)), 0, -1):
             report(folder, labels, views)
