@@ -9,18 +9,25 @@ from PIL import Image
 
 from calibration.arrays import LINEAR, Picture
 from calibration.mat_finding import find_mat
+from hardware.pi_tones import srgb_table
 from vision.photo import load_photo
 
-# From light to levels, roughly as the default tuning of the Pi's cameras has it.
-_S_CURVE = (
-    (0, 1 / 64, 1 / 32, 1 / 16, 1 / 8, 1 / 4, 3 / 8, 1 / 2, 3 / 4, 1),
-    (0, 20, 36, 60, 100, 158, 193, 214, 238, 255),
-)
+# Light and level by turns, roughly as the default tuning of the Pi's cameras has them.
+_GAMMA_CURVE = (
+    0, 0, 1024, 5140, 2048, 9252, 4096, 15420, 8192, 25700, 16384, 40606,
+    24576, 49601, 32768, 54998, 49151, 61166, 65535, 65535,
+)  # fmt: skip
 _BRIGHT_PAPER = 1.5  # times the most that the camera can record
 
 
 def contrasty(photo: Picture) -> Picture:
-    return np.asarray(np.interp(LINEAR[photo], *_S_CURVE).round(), np.uint8)
+    levels = np.interp(65535 * LINEAR[photo], _GAMMA_CURVE[::2], _GAMMA_CURVE[1::2]) / 257
+    return np.asarray(levels.round(), np.uint8)
+
+
+def pi(photo: Picture) -> Picture:
+    """The same curve, taken off again as it is for a Pi camera."""
+    return np.asarray(srgb_table(_GAMMA_CURVE)[contrasty(photo)])
 
 
 def overexposed(photo: Picture) -> Picture:
@@ -30,7 +37,7 @@ def overexposed(photo: Picture) -> Picture:
     return np.asarray(np.interp(light, LINEAR, np.arange(256)).round(), np.uint8)
 
 
-CAMERAS = {camera.__name__: camera for camera in (contrasty, overexposed)}
+CAMERAS = {camera.__name__: camera for camera in (contrasty, pi, overexposed)}
 
 
 @click.command(help=__doc__)

@@ -1,6 +1,6 @@
 """Measures how a camera bends its tones, from the mat's grey and black.
 
-Phones and the Pi's cameras add contrast to sRGB. Under a warm or dim light that turns grey tan, and pink red.
+Phones and webcams add contrast to sRGB. Under a warm or dim light that turns grey tan, and pink red.
 """
 
 import numpy as np

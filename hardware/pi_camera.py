@@ -6,10 +6,12 @@ from importlib import import_module
 from math import isclose
 from typing import Any
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from hardware.exposure import LONGEST_US, flicker_safe
+from hardware.pi_tones import srgb_table_of
 from hardware.source import BUSY, HUNG, CameraError, Status, fitted
 
 _RGB_IN_MEMORY = "BGR888"  # libcamera names its formats backwards
@@ -33,6 +35,7 @@ class PiCamera:
     def __init__(self, mains_hz: int | None) -> None:
         self._camera = _open()
         try:
+            self._to_srgb = srgb_table_of(self._camera)
             with _stall_reported():
                 self._configure()
                 self._camera.start()
@@ -44,7 +47,7 @@ class PiCamera:
 
     def read(self) -> NDArray[np.uint8]:
         with _stall_reported(), self._camera.captured_request(wait=_FRAME_WAIT_S, flush=True) as request:
-            return np.asarray(request.make_array("main"), np.uint8)
+            return np.asarray(cv2.LUT(request.make_array("main"), self._to_srgb), np.uint8)
 
     def close(self) -> None:
         self._camera.cancel_all_and_flush()  # a capture that timed out stays queued, and stopping would wait behind it

@@ -36,9 +36,22 @@ def test_every_module_shows_its_whole_field(fake, module, size):
 
 def test_frames_are_fresh_and_rgb_and_their_buffers_go_back(fake):
     camera = opener_for("pi")()
-    for red in range(10):
+    for red in range(0, 50, 5):
         fake.rig.scene_rgb = (red, 100, 200)
-        assert tuple(camera.read()[0, 0]) == (red, 100, 200)
+        assert camera.read()[0, 0].tolist() == pytest.approx((red, 100, 200), abs=1)
+
+
+def test_the_tone_curve_is_taken_off(fake):
+    fake.rig.module = "v2"
+    camera = opener_for("pi")()
+    for level in range(0, 256, 15):
+        fake.rig.scene_rgb = (level, 0, 255)
+        assert camera.read()[0, 0].tolist() == [pytest.approx(level, abs=1), 0, 255]
+
+
+def test_a_camera_whose_tuning_is_not_found_gives_its_own_tones(fake):
+    fake.rig.tuning_files, fake.rig.scene_rgb = (), (34, 99, 188)
+    assert opener_for("pi")().read()[0, 0].tolist() == [20, 100, 214]
 
 
 @pytest.mark.parametrize("module", ["v2", "3"])

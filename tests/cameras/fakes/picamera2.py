@@ -1,5 +1,6 @@
 """Stands in for picamera2, with the real one's traps: swapped channels, cropped modes, stale frames, late controls.
 
+A scene is given in sRGB, and comes out through the tuning's tone curve.
 Where the real library would block for good, this raises `WouldHang`.
 """
 
@@ -7,6 +8,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import numpy as np
+
+from calibration.arrays import LINEAR
+
+GAMMA_CURVE = [0, 0, 1024, 5040, 2048, 9338, 4096, 15312, 8192, 25744, 16384, 40642, 32768, 54876, 65535, 65535]
 
 
 class WouldHang(BaseException):
@@ -35,6 +40,7 @@ class Rig:
     module: str = "3"
     ids: list = field(default_factory=lambda: ["/base/soc/i2c0mux/imx708@1a"])
     held: bool = False
+    tuning_files: tuple = ("imx708_wide.json",)
     stalls_after: float = float("inf")
     can_focus: bool = True
     focus_seconds: float = 1
@@ -48,7 +54,8 @@ rig = Rig()
 
 class CompletedRequest:
     def __init__(self, camera, rgb):
-        self._camera, self._rgb = camera, rgb
+        levels = np.interp(65535 * LINEAR[list(rgb)], GAMMA_CURVE[::2], GAMMA_CURVE[1::2])
+        self._camera, self._rgb = camera, np.rint(levels / 257)
         camera.free_buffers -= 1
 
     def make_array(self, name):
@@ -74,6 +81,20 @@ class Picamera2:
     @staticmethod
     def global_camera_info():
         return [{"Id": name} for name in rig.ids]
+
+    @staticmethod
+    def load_tuning_file(tuning_file):
+        if tuning_file not in rig.tuning_files:
+            raise RuntimeError("Tuning file not found")
+        return {"version": 2.0, "algorithms": [{"rpi.dpc": {}}, {"rpi.contrast": {"gamma_curve": GAMMA_CURVE}}]}
+
+    @staticmethod
+    def find_tuning_algo(tuning, name):
+        return {key: value for algorithm in tuning["algorithms"] for key, value in algorithm.items()}[name]
+
+    @property
+    def camera_properties(self):
+        return {"Model": "imx708_wide"}
 
     @property
     def sensor_modes(self):
