@@ -25,8 +25,8 @@ _SPECK_LEVELS = 14, 36  # at the first, a shadow may tie a speck to a larger par
 _SPECK_STUDS, _BORDER_MM = (0.5, 8.0), 3.0
 
 
-def _gains(paper: Floats) -> Floats:
-    return np.asarray(USUAL_PAPER / (paper + 1e-3))
+def _shares(light: Floats, paper: Floats) -> Floats:
+    return np.asarray(light / (paper + 1e-3))
 
 
 def true_light(recorded: Floats, veil: float, contrast: Floats) -> Floats:
@@ -37,7 +37,7 @@ def true_light(recorded: Floats, veil: float, contrast: Floats) -> Floats:
 
 def in_usual_light(photo: Picture, paper: Floats, veil: float = 0, contrast: Floats = NO_CONTRAST) -> Picture:
     """The photo with that linear RGB of bare paper brought to one neutral level, which leaves room for glints."""
-    shares = np.outer(LINEAR, _gains(paper)) / USUAL_PAPER
+    shares = _shares(LINEAR[:, None], paper)
     curves = np.interp(USUAL_PAPER * true_light(shares, veil, contrast), LINEAR, _LEVELS)
     usual = cv2.LUT(photo, np.rint(curves[None]).astype(np.uint8, order="C"))
     return mended(usual, photo, _PAPER_LEVEL) if paper.max() > 1 else usual
@@ -67,7 +67,7 @@ def balanced(photo: Picture, mat: MatView, veil: float) -> Picture:
 def balanced_paper(mat: MatView, point_mm: Floats) -> Floats:
     """The linear RGB that paper would have at a point of the balanced photo."""
     on_stage = np.clip(point_mm[:2], np.negative(mat.stage_mm), mat.stage_mm)
-    return USUAL_PAPER * true_light(mat.white_at(on_stage) * _gains(_paper(mat)) / USUAL_PAPER, 0, mat.white.contrast)
+    return USUAL_PAPER * true_light(_shares(mat.white_at(on_stage), _paper(mat)), 0, mat.white.contrast)
 
 
 def stage_window(mat: MatView) -> Window:
